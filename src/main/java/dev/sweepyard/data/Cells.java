@@ -1,0 +1,38 @@
+package dev.sweepyard.data;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
+/** The cells of one record by canonical column name, and where it stands in its file. */
+public record Cells(TextFile file, long line, Map<String, String> values, boolean decimalComma) {
+    private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
+
+    /** Empty when the column is absent or the cell blank. */
+    public Optional<String> find(String column) {
+        return Optional.ofNullable(values.get(column)).map(TextFile::tidy).filter(value -> !value.isEmpty());
+    }
+
+    public String text(String column) {
+        String text = find(column).orElseThrow(() -> error("'" + column + "' is empty. Fill it in or remove the row."));
+        if (text.indexOf('\0') >= 0) {
+            throw error("'" + column + "' contains a NUL character. Remove it.");
+        }
+        return text;
+    }
+
+    public double number(String column) {
+        String written = text(column);
+        String plain = decimalComma ? written.replace(',', '.') : written;
+        if (!NUMBER.matcher(plain).matches() || !Float.isFinite(Float.parseFloat(plain))) {
+            throw error("'" + column + "' is \"" + StringUtils.abbreviate(written, 40)
+                    + "\", which is not a number such as 3.5.");
+        }
+        return Double.parseDouble(plain);
+    }
+
+    public BadInputException error(String problem) {
+        return file.error(line, problem);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.sweepyard.hub;
+
+import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds pretrained models, on the hub or in folders. */
+public final class Models {
+    private static final String SEGMENT = "\\w(?:[\\w-]|\\.(?!\\.))*";
+    private static final Pattern HUB_NAME =
+            Pattern.compile("(%1$s(?:/%1$s)?)(?:@(%1$s(?:/%1$s)*))?".formatted(SEGMENT));
+    private static final int MAX_NAME_LENGTH = 256;
+
+    private final HubSettings settings;
+    private final HubCache cache;
+
+    public Models(HubSettings settings) {
+        this.settings = settings;
+        this.cache = new HubCache(settings);
+    }
+
+    /**
+     * Checks that a model exists and can be trained, without downloading its weights.
+     *
+     * @param name {@code owner/model}, {@code owner/model@revision} or a folder
+     * @param base what a relative folder is relative to
+     * @param folderRoot where folders may lie; empty if they may not be used
+     */
+    public PinnedModel pin(String name, Path base, Optional<Path> folderRoot) {
+        Path folder = base.resolve(name).toAbsolutePath().normalize();
+        boolean allowed = folderRoot.filter(folder::startsWith).isPresent();
+        Matcher hubName = HUB_NAME.matcher(name);
+        try {
+            if (allowed && Files.isDirectory(folder)) {
+                return pinned(folder.toString(), hashFolder(name, folder), new ModelFiles(name, folder));
+            }
+            if (name.length() <= MAX_NAME_LENGTH && hubName.matches()) {
+                return pinOnHub(hubName.group(1), Objects.requireNonNullElse(hubName.group(2), "main"));
+            }
+        } catch (IOException e) {
+            throw new BadInputException(
+                    "The model %s could not be read from a folder, the cache or %s: %s"
+                            .formatted(name, settings.endpoint(), e),
+                    e);
+        }
+        throw new BadInputException(
+                allowed
+                        ? "The model " + name + " is neither a hub name such as klue/roberta-base nor a folder: "
+                                + folder + " does not exist."
+                        : "The model " + name
+                                + " is not a hub name, and this server reads model folders only under SWEEPYARD_MODEL_ROOT.");
+    }
+
+    /** The files of a pinned model, downloaded if need be. */
+    public ModelFiles fetch(PinnedModel model, DownloadListener listener) throws IOException {
+        if (model.inFolder()) {
+            Path folder = Path.of(model.source());
+            if (!hashFolder(model.source(), folder).equals(model.revision())) {
+                throw new BadInputException(
+                        "The model in " + folder + " has changed since the sweep was submitted. Submit it again.");
+            }
+            return new ModelFiles(model.source(), folder);
+        }
+        for (String file : ModelFiles.ALL) {
+            cache.fetch(model.source(), model.revision(), file, listener);
+        }
+        return new ModelFiles(model.source(), cache.snapshot(model.source(), model.revision()));
+    }
+
+    private PinnedModel pinOnHub(String repository, String revision) throws IOException {
+        String commit = cache.commitOf(repository, revision);
+        cache.fetch(repository, commit, ModelFiles.CONFIG, DownloadListener.NONE);
+        PinnedModel model = pinned(repository, commit, new ModelFiles(repository, cache.snapshot(repository, commit)));
+        for (String file : ModelFiles.ALL) {
+            cache.checkExists(repository, commit, file);
+        }
+        return model;
+    }
+
+    private static PinnedModel pinned(String source, String revision, ModelFiles files) {
+        ModelConfig config = files.config();
+        return new PinnedModel(source, revision, config.layers(), config.maxLength());
+    }
+
+    private static String hashFolder(String name, Path folder) throws IOException {
+        List<String> hashes = new ArrayList<>();
+        for (String file : ModelFiles.ALL) {
+            if (!Files.isRegularFile(folder.resolve(file))) {
+                throw ModelFiles.missing(name, file);
+            }
+            hashes.add(FileHashes.sha256(folder.resolve(file)));
+        }
+        return Json.fingerprint(hashes);
+    }
+}

@@ -1,0 +1,13 @@
+package dev.sweepyard.hub;
+
+/**
+ * A model fixed to its content when a sweep is submitted.
+ *
+ * @param source a hub repository, or the absolute path of a folder
+ * @param revision the hub's commit, or a hash of the folder's files
+ */
+public record PinnedModel(String source, String revision, int layers, int maxLength) {
+    boolean inFolder() {
+        return source.startsWith("/");
+    }
+}

@@ -1,0 +1,55 @@
+package dev.sweepyard.recipe;
+
+import com.google.common.base.Splitter;
+import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Row;
+import dev.sweepyard.data.Spelling;
+import dev.sweepyard.data.TextFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The kinds of data file: one for each task's rows, plain text, and synonyms. */
+public final class DataFormats {
+    public static final String TEXT = "text";
+    public static final String SYNONYMS = "synonyms";
+
+    private static final Splitter WORDS =
+            Splitter.onPattern("[,;\t]").trimResults().omitEmptyStrings();
+
+    private DataFormats() {}
+
+    public static List<Row> read(String format, TextFile file) {
+        if (Tasks.ALL.containsKey(format)) {
+            return Tasks.named(format).read(file);
+        }
+        List<String> known = Stream.concat(Tasks.ALL.keySet().stream(), Stream.of(TEXT, SYNONYMS))
+                .toList();
+        if (!known.contains(format)) {
+            throw new BadInputException("The format '" + format + "' is not known. " + Spelling.suggest(format, known));
+        }
+        List<String> lines = file.text().lines().map(TextFile::tidy).toList();
+        List<Row> rows = new ArrayList<>();
+        for (int index = 0; index < lines.size(); index++) {
+            String line = lines.get(index);
+            if (format.equals(SYNONYMS) && synonyms(line).size() == 1) {
+                throw file.error(
+                        index + 1L,
+                        "a word has no synonyms. Write the word, then its synonyms, separated by commas or tabs.");
+            }
+            if (WORDS.split(line).iterator().hasNext()) {
+                rows.add(new Row(String.valueOf(rows.size()), Map.of(TEXT, line), null));
+            }
+        }
+        if (rows.isEmpty()) {
+            throw new BadInputException(file.name() + " has no text.");
+        }
+        return rows;
+    }
+
+    /** A word, then its synonyms. */
+    public static List<String> synonyms(String line) {
+        return WORDS.splitToList(line);
+    }
+}

@@ -1,0 +1,204 @@
+package dev.sweepyard.recipe;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Cells;
+import dev.sweepyard.data.Column;
+import dev.sweepyard.data.Row;
+import dev.sweepyard.data.Table;
+import dev.sweepyard.data.TextFile;
+import dev.sweepyard.metric.Metric;
+import dev.sweepyard.metric.RegressionMetrics;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Sentence similarity: two sentences in, one number out. */
+public final class SimilarityDefinition implements TaskDefinition {
+    public static final String NAME = "similarity";
+    public static final String FIRST = "sentence1";
+    public static final String SECOND = "sentence2";
+
+    /** How rows are weighted by how common their label is. */
+    public enum LabelWeights {
+        NONE,
+        INVERSE,
+        INVERSE_SQRT
+    }
+
+    /** The four operations of Easy Data Augmentation. */
+    public enum EdaOperation {
+        SYNONYM,
+        INSERT,
+        SWAP,
+        DELETE
+    }
+
+    public static final StageParameters STAGES = StageParameters.of(
+            List.of("mse", "l1", "huber", "plcc", "plcc_squared"),
+            "mse",
+            "`plcc` is 1 − r and `plcc_squared` 1 − r², with r the Pearson correlation within a batch.");
+    public static final Parameter<Double> HUBER_DELTA = Parameter.of(
+            "huber_delta", ValueType.POSITIVE, 1.0, "The error at which Huber's loss turns from quadratic to linear.");
+    public static final Parameter<LabelWeights> LABEL_WEIGHTS = Parameter.of(
+            "label_weights",
+            ValueType.oneOf(LabelWeights.class),
+            LabelWeights.NONE,
+            "Weights each row's loss by the inverse frequency of its label, or by the root of that.");
+    public static final Parameter<Boolean> CLEAN_TEXT = Parameter.of(
+            "clean_text",
+            ValueType.FLAG,
+            false,
+            "In every split, turns all but letters, digits and `_` into spaces, and lowercases.");
+    public static final Parameter<Boolean> SWITCH =
+            Parameter.of("switch_sentences", ValueType.FLAG, false, "Adds each training pair reversed.");
+    public static final Parameter<Double> UNDERSAMPLE =
+            Parameter.of("undersample_zero", ValueType.SHARE, 0.0, "The share of training rows with label 0 to drop.");
+    public static final Parameter<Double> COPIED_PAIRS = Parameter.of(
+                    "copied_pairs",
+                    ValueType.SHARE,
+                    0.0,
+                    "The share of the dropped rows that return as their first sentence twice, with the top label.")
+            .when(UNDERSAMPLE, share -> share > 0, "above 0");
+    public static final Parameter<Integer> EDA_COPIES = Parameter.of(
+            "eda_copies", ValueType.whole(0, 32), 0, "Easy Data Augmentation variants to add for each training pair.");
+    public static final Parameter<Double> EDA_ALPHA = Parameter.of(
+                    "eda_alpha", ValueType.FRACTION, 0.1, "The share of a sentence's words that an operation changes.")
+            .when(EDA_COPIES, copies -> copies > 0, "above 0");
+    public static final Parameter<List<EdaOperation>> EDA_OPERATIONS = Parameter.of(
+                    "eda_operations",
+                    ValueType.listOf(ValueType.oneOf(EdaOperation.class), 1, 4),
+                    List.of(EdaOperation.values()),
+                    "The operations to draw from.")
+            .when(EDA_COPIES, copies -> copies > 0, "above 0");
+    public static final Parameter<Double> BACK_TRANSLATION = Parameter.of(
+            "back_translation",
+            ValueType.SHARE,
+            0.0,
+            "The share of training pairs that are added again after translation there and back.");
+    public static final Parameter<String> SOURCE_LANGUAGE =
+            language("back_translation_source", "ko", "The language of the data.");
+    public static final Parameter<String> PIVOT_LANGUAGE =
+            language("back_translation_pivot", "en", "The language to go through.");
+
+    private static final String ID = "id";
+    private static final String LABEL = "label";
+    private static final List<Column> COLUMNS = List.of(
+            Column.required(FIRST, "text1", "sent1", "sentence_a", "text_a"),
+            Column.required(SECOND, "text2", "sent2", "sentence_b", "text_b"),
+            Column.optional(LABEL, "score", "similarity", "target", "labels.real-label", "labels.label"),
+            Column.optional(ID, "guid"));
+
+    private static Parameter<String> language(String name, String fallback, String help) {
+        // YAML reads Norwegian's code as false, which is no text and so is refused.
+        return Parameter.of(
+                        name,
+                        ValueType.checked(
+                                "a language code",
+                                value -> value.isTextual() && value.asText().matches("[A-Za-z-]{2,12}"),
+                                JsonNode::asText),
+                        fallback,
+                        help)
+                .when(BACK_TRANSLATION, share -> share > 0, "above 0");
+    }
+
+    public static Row pair(String id, String first, String second, @Nullable Double label) {
+        return new Row(id, Map.of(FIRST, first, SECOND, second), label);
+    }
+
+    public static boolean isCorrelationLoss(String loss) {
+        return loss.startsWith("plcc");
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public List<Row> read(TextFile file) {
+        List<Cells> records = Table.read(file, COLUMNS);
+        boolean labelled = records.stream().anyMatch(cells -> cells.find(LABEL).isPresent());
+        List<Row> rows = new ArrayList<>();
+        for (Cells cells : records) {
+            rows.add(pair(
+                    cells.find(ID).orElse(String.valueOf(rows.size())),
+                    cells.text(FIRST),
+                    cells.text(SECOND),
+                    labelled ? cells.number(LABEL) : null));
+        }
+        return rows;
+    }
+
+    @Override
+    public List<Metric> metrics() {
+        return List.of(
+                RegressionMetrics.PEARSON,
+                RegressionMetrics.SPEARMAN,
+                RegressionMetrics.F1,
+                RegressionMetrics.SQUARED_ERROR);
+    }
+
+    @Override
+    public StageParameters stageParameters() {
+        return STAGES;
+    }
+
+    @Override
+    public List<Parameter<?>> ownParameters() {
+        return List.of(
+                HUBER_DELTA,
+                LABEL_WEIGHTS,
+                CLEAN_TEXT,
+                SWITCH,
+                UNDERSAMPLE,
+                COPIED_PAIRS,
+                EDA_COPIES,
+                EDA_ALPHA,
+                EDA_OPERATIONS,
+                BACK_TRANSLATION,
+                SOURCE_LANGUAGE,
+                PIVOT_LANGUAGE);
+    }
+
+    @Override
+    public void check(Settings stage) {
+        // Two points always correlate perfectly, so they give no gradient.
+        if (isCorrelationLoss(stage.get(STAGES.loss())) && stage.get(TrainingParameters.BATCH_SIZE) < 3) {
+            throw new BadInputException("PLCC is a correlation within a batch, so it needs a batch_size of 3 or more.");
+        }
+    }
+
+    @Override
+    public List<String> sentences(Row row) {
+        return List.of(row.input(FIRST), row.input(SECOND));
+    }
+
+    @Override
+    public String splitKey(Row row) {
+        return sentences(row).stream().sorted().collect(Collectors.joining("\0"));
+    }
+
+    @Override
+    public List<List<String>> submission(
+            List<Row> rows, double[][] predictions, List<Row> train, OptionalInt decimals) {
+        DoubleSummaryStatistics range = Arrays.stream(Row.gold(train)).summaryStatistics();
+        List<List<String>> lines = new ArrayList<>(List.of(List.of(ID, "target")));
+        for (int i = 0; i < rows.size(); i++) {
+            BigDecimal value =
+                    BigDecimal.valueOf(Math.max(range.getMin(), Math.min(range.getMax(), predictions[i][0])));
+            lines.add(List.of(
+                    rows.get(i).id(),
+                    (decimals.isPresent() ? value.setScale(decimals.getAsInt(), RoundingMode.HALF_EVEN) : value)
+                            .toPlainString()));
+        }
+        return lines;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.sweepyard.sweep;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Spelling;
+import dev.sweepyard.data.TextFile;
+import dev.sweepyard.recipe.ValueType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** A value in a sweep file, with its place there for messages. */
+public record Field(TextFile file, int line, String path, JsonNode json, Map<String, Field> children) {
+    public BadInputException error(String problem) {
+        return file.error(line, path.isEmpty() ? problem : path + ": " + problem);
+    }
+
+    /** Runs a check that knows no places, and gives its complaint this one. */
+    public <T> T locate(Supplier<T> check) {
+        try {
+            return check.get();
+        } catch (BadInputException e) {
+            throw error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    <T> T as(ValueType<T> type) {
+        return locate(() -> type.read(json));
+    }
+
+    /** Any scalar as text, for names. */
+    String name() {
+        return json.isNumber() ? json.asText() : as(ValueType.TEXT);
+    }
+
+    Map<String, Field> entries() {
+        if (!json.isObject()) {
+            throw error("keys with values are expected here, as in 'key: value'.");
+        }
+        return children;
+    }
+
+    List<Field> items() {
+        if (!json.isArray() || json.isEmpty()) {
+            throw error("a list with at least one item is expected here, as in '[a, b]'.");
+        }
+        return List.copyOf(children.values());
+    }
+
+    Optional<Field> find(String key) {
+        return Optional.ofNullable(entries().get(key)).filter(child -> !child.json.isNull());
+    }
+
+    <T> Optional<T> find(String key, ValueType<T> type) {
+        return find(key).map(child -> child.as(type));
+    }
+
+    Field get(String key) {
+        return find(key).orElseThrow(() -> error("'" + key + "' is missing. Add it."));
+    }
+
+    void allowOnly(List<String> keys) {
+        entries().forEach((key, child) -> {
+            if (!keys.contains(key)) {
+                throw child.error("this key does not belong here. " + Spelling.suggest(key, keys));
+            }
+        });
+    }
+}
