@@ -1,0 +1,52 @@
+package dev.sweepyard.model;
+
+import com.google.common.collect.Iterables;
+import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.hub.ModelFiles;
+import dev.sweepyard.tensor.Safetensors;
+import dev.sweepyard.tensor.Tensor;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Tensors by name from a stack of files: the pretrained model first, then each stage that changed some of them. */
+public final class Checkpoint {
+    private final Map<String, Supplier<Tensor>> tensors = new HashMap<>();
+    private final String name;
+
+    public Checkpoint(ModelFiles model, List<Path> stages) {
+        this.name = model.name();
+        String prefix = model.config().architecture().tensorPrefix();
+        for (Path path : Iterables.concat(List.of(model.weights()), stages)) {
+            Safetensors file = new Safetensors(path);
+            file.names().forEach(stored -> tensors.put(canonical(stored, prefix), () -> file.map(stored)));
+        }
+    }
+
+    public boolean has(String tensor) {
+        return tensors.containsKey(tensor);
+    }
+
+    /** Read-only, on the host, in its stored type. */
+    public Tensor get(String tensor, long... shape) {
+        return find(tensor, shape)
+                .orElseThrow(() -> new BadInputException(
+                        "The weights of %s have no tensor %s of shape %s, which its config.json calls for."
+                                .formatted(name, tensor, Arrays.toString(shape))));
+    }
+
+    Optional<Tensor> find(String tensor, long... shape) {
+        return Optional.ofNullable(tensors.get(tensor))
+                .map(Supplier::get)
+                .filter(found -> Arrays.equals(found.shape(), shape));
+    }
+
+    private static String canonical(String stored, String prefix) {
+        String bare = stored.startsWith(prefix) ? stored.substring(prefix.length()) : stored;
+        return bare.replace("LayerNorm.gamma", "LayerNorm.weight").replace("LayerNorm.beta", "LayerNorm.bias");
+    }
+}

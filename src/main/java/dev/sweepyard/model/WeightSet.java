@@ -1,0 +1,122 @@
+package dev.sweepyard.model;
+
+import dev.sweepyard.recipe.Precision;
+import dev.sweepyard.tensor.DataType;
+import dev.sweepyard.tensor.Device;
+import dev.sweepyard.tensor.Safetensors;
+import dev.sweepyard.tensor.Scope;
+import dev.sweepyard.tensor.Tensor;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** All the weights of one model in training. They live as long as the scope in which they were loaded. */
+public final class WeightSet {
+    private final Checkpoint source;
+    private final DataType productType;
+    private final List<Weight> weights = new ArrayList<>();
+    private final Map<String, int[]> indexLists = new LinkedHashMap<>();
+
+    public WeightSet(Checkpoint source, Precision precision) {
+        boolean bf16 = precision == Precision.AUTO ? Device.current().hasBf16() : precision == Precision.BF16;
+        this.source = source;
+        this.productType = bf16 ? DataType.BFLOAT16 : DataType.FLOAT32;
+    }
+
+    public Checkpoint source() {
+        return source;
+    }
+
+    /** The type in which large matrix products run. */
+    public DataType productType() {
+        return productType;
+    }
+
+    /** Stored tensors, each of this shape, joined along the first axis. A missing one is an error. */
+    Weight load(List<String> names, DataType type, long... shape) {
+        Tensor master = Scope.keep(() -> Tensor.concat(
+                        names.stream().map(name -> source.get(name, shape)).toList())
+                .to(DataType.FLOAT32)
+                .toDevice());
+        return add(new Weight(names, master, type, true));
+    }
+
+    /** The stored tensor if there is one of this shape, else a new one. */
+    public Weight loadOrCreate(String name, DataType type, Supplier<Tensor> fresh, long... shape) {
+        return add(new Weight(List.of(name), storedOr(name, fresh, shape), type, true));
+    }
+
+    /** As {@link #loadOrCreate}, for values that gradients do not change. */
+    Weight statistic(String name, Supplier<Tensor> fresh, long... shape) {
+        return add(new Weight(List.of(name), storedOr(name, fresh, shape), DataType.FLOAT32, false));
+    }
+
+    /** Saves whole numbers beside the weights. */
+    void record(String name, int[] indices) {
+        indexLists.put(name, indices);
+    }
+
+    public List<Weight> trainable() {
+        return weights.stream().filter(Weight::trainable).toList();
+    }
+
+    /** Freezes every other weight. */
+    public void trainOnly(Predicate<String> name) {
+        weights.forEach(weight -> weight.setTrainable(name.test(weight.name())));
+    }
+
+    /** Room for one copy of all that can change, holding the present values. */
+    public Snapshot snapshot() {
+        List<Weight> changing = weights.stream().filter(Weight::changes).toList();
+        return new Snapshot(
+                changing,
+                Scope.keepAll(() -> changing.stream()
+                        .map(weight -> weight.master().toHost().copy())
+                        .toList()));
+    }
+
+    /** Writes what can change. The rest stays in the files that this model was loaded from. */
+    public void save(Path file) {
+        Scope.run(() -> {
+            Map<String, Safetensors.Stored> stored = new LinkedHashMap<>();
+            indexLists.forEach((name, indices) ->
+                    stored.put(name, new Safetensors.Stored(Tensor.indices(indices), DataType.INT64)));
+            weights.stream()
+                    .filter(Weight::changes)
+                    .forEach(weight -> weight.split(weight.master())
+                            .forEach((name, part) -> stored.put(name, new Safetensors.Stored(part, DataType.FLOAT32))));
+            Safetensors.write(file, stored);
+        });
+    }
+
+    private Tensor storedOr(String name, Supplier<Tensor> fresh, long[] shape) {
+        return Scope.keep(() -> source.find(name, shape)
+                .map(Tensor::copy)
+                .orElseGet(fresh)
+                .to(DataType.FLOAT32)
+                .toDevice());
+    }
+
+    private Weight add(Weight weight) {
+        weights.add(weight);
+        return weight;
+    }
+
+    /** A copy of weights in host memory. */
+    public record Snapshot(List<Weight> weights, List<Tensor> copies) {
+        public void update() {
+            Scope.run(() -> IntStream.range(0, copies.size())
+                    .forEach(i -> copies.get(i).assign(weights.get(i).master())));
+        }
+
+        public void restore() {
+            Scope.run(() -> IntStream.range(0, copies.size())
+                    .forEach(i -> weights.get(i).assign(copies.get(i))));
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.sweepyard.model;
+
+import dev.sweepyard.hub.ModelConfig;
+import dev.sweepyard.tensor.DataType;
+import dev.sweepyard.tensor.Tensor;
+import java.util.List;
+
+/** The word embeddings. */
+public interface WordTable {
+    String NAME = "embeddings.word_embeddings.weight";
+
+    /** [ids] to [ids, width], in fp32. */
+    Tensor lookup(int[] ids);
+
+    /** Every row is a trained weight. */
+    static WordTable whole(WeightSet weights, ModelConfig config) {
+        Weight table = weights.load(List.of(NAME), DataType.FLOAT32, config.vocabulary(), config.embeddingWidth());
+        return ids -> table.value().rows(Tensor.indices(ids));
+    }
+
+    /** A whole table that also serves as the output layer of a masked language model. */
+    record Tied(Weight table) implements WordTable {
+        public static Tied load(WeightSet weights, ModelConfig config) {
+            return new Tied(
+                    weights.load(List.of(NAME), weights.productType(), config.vocabulary(), config.embeddingWidth()));
+        }
+
+        @Override
+        public Tensor lookup(int[] ids) {
+            return table.value().rowsWithSparseGradient(Tensor.indices(ids)).to(DataType.FLOAT32);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.sweepyard.tensor;
+
+import java.util.Collections;
+import java.util.List;
+
+/** Operators that work on many tensors in one call, in place. A divisor is a scalar that divides the gradients first. */
+public final class Kernels {
+    private Kernels() {}
+
+    /** The norm of all the elements together, in fp32. */
+    public static Tensor jointNorm(List<Tensor> tensors) {
+        return Operator.STACK.call(Operator.NORMS.callForAll(tensors)).norm();
+    }
+
+    public static void copyEach(List<Tensor> targets, List<Tensor> sources) {
+        Torch.call(Operator.COPY_EACH, targets, sources);
+    }
+
+    public static void scaleEach(List<Tensor> tensors, double scale) {
+        Torch.call(Operator.SCALE_EACH, tensors, scale);
+    }
+
+    /** The step is a scalar that counts from 1. */
+    public static void adam(
+            List<Tensor> weights,
+            List<Tensor> gradients,
+            List<Tensor> means,
+            List<Tensor> squares,
+            Tensor step,
+            Update update) {
+        Torch.call(
+                update.decoupled() ? Operator.ADAMW : Operator.ADAM,
+                weights,
+                gradients,
+                means,
+                squares,
+                Collections.nCopies(weights.size(), step),
+                update.rate(),
+                update.decay(),
+                update.divisor());
+    }
+
+    public static void sgd(
+            List<Tensor> weights, List<Tensor> gradients, List<Tensor> velocities, double momentum, Update update) {
+        if (update.decoupled()) {
+            scaleEach(weights, 1 - update.rate() * update.decay());
+        }
+        Torch.call(
+                Operator.SGD,
+                weights,
+                gradients,
+                momentum == 0 ? List.of() : velocities,
+                update.rate(),
+                update.decoupled() ? 0.0 : update.decay(),
+                momentum,
+                update.divisor());
+    }
+
+    /** What every update rule takes. */
+    public record Update(double rate, double decay, boolean decoupled, Tensor divisor) {}
+}

@@ -1,0 +1,57 @@
+package dev.sweepyard.tensor;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Owns native memory. A tensor belongs to the innermost scope of its thread, and is freed however that scope ends. */
+public final class Scope {
+    private static final ThreadLocal<Deque<List<Object>>> OPEN = ThreadLocal.withInitial(() -> {
+        Torch.prepareThread();
+        return new ArrayDeque<>();
+    });
+
+    private Scope() {}
+
+    public static void run(Runnable work) {
+        call(() -> {
+            work.run();
+            return true;
+        });
+    }
+
+    /** For results that hold no tensors. */
+    public static <T> T call(Supplier<T> work) {
+        Deque<List<Object>> open = OPEN.get();
+        open.push(new ArrayList<>());
+        try {
+            return work.get();
+        } finally {
+            for (Object owned : open.pop()) {
+                if (owned instanceof Tensor tensor) {
+                    tensor.free();
+                }
+            }
+        }
+    }
+
+    /** Frees all that the work made but its result, which passes to the enclosing scope. */
+    public static Tensor keep(Supplier<Tensor> work) {
+        return keepAll(() -> List.of(work.get())).get(0);
+    }
+
+    public static List<Tensor> keepAll(Supplier<List<Tensor>> work) {
+        List<Long> handles =
+                call(() -> work.get().stream().map(Tensor::newHandle).toList());
+        return handles.stream().map(Tensor::new).toList();
+    }
+
+    /** Keeps a tensor, or the Java memory behind one, until the current scope ends. */
+    static void own(Object resource) {
+        requireNonNull(OPEN.get().peek(), "tensors are made inside a Scope").add(resource);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sweepyard.train;
+
+import dev.sweepyard.data.Row;
+import dev.sweepyard.model.Tokens;
+import dev.sweepyard.recipe.Settings;
+import java.util.List;
+import java.util.function.Function;
+
+/** What a task gives the fine-tuning loop. One instance serves all the stages of a run. */
+public interface Task {
+    /** The training rows, augmented and encoded. */
+    List<Example> trainingExamples();
+
+    /** Rows to predict, encoded as they are. */
+    List<Tokens> encode(List<Row> rows);
+
+    int outputCount();
+
+    Loss loss(Settings stage);
+
+    /** Called at each evaluation, with a function that gives the head's present outputs. */
+    Readout fitReadout(Settings stage, Function<List<Tokens>, double[][]> outputs);
+}

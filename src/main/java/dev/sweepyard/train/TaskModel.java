@@ -1,0 +1,89 @@
+package dev.sweepyard.train;
+
+import static dev.sweepyard.recipe.TrainingParameters.DROPOUT;
+
+import com.google.common.collect.Lists;
+import dev.sweepyard.data.Holdout;
+import dev.sweepyard.hub.ModelConfig;
+import dev.sweepyard.model.Encoder;
+import dev.sweepyard.model.Head;
+import dev.sweepyard.model.Initializer;
+import dev.sweepyard.model.LibraryHead;
+import dev.sweepyard.model.MlpHead;
+import dev.sweepyard.model.PackedBatch;
+import dev.sweepyard.model.Pass;
+import dev.sweepyard.model.Tokens;
+import dev.sweepyard.model.UsedRowsTable;
+import dev.sweepyard.model.WeightSet;
+import dev.sweepyard.model.WordTable;
+import dev.sweepyard.recipe.Settings;
+import dev.sweepyard.recipe.TrainingParameters;
+import dev.sweepyard.tensor.Scope;
+import dev.sweepyard.tensor.Tensor;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** An encoder with a task's head, set up for one fine-tuning stage. */
+record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head) {
+    private static final int PREDICTION_TOKENS = 1024;
+
+    static TaskModel load(StageInputs stage, Task task) {
+        Settings settings = stage.settings();
+        ModelConfig config = stage.run().model().config();
+        WeightSet weights = stage.newWeights();
+        // An L2 penalty gives unused rows a gradient too, which Adam scales differently for each.
+        boolean everyRowMoves = settings.get(TrainingParameters.DECAY_MODE) == TrainingParameters.DecayMode.L2
+                && settings.get(TrainingParameters.WEIGHT_DECAY) > 0;
+        WordTable words = everyRowMoves
+                ? WordTable.whole(weights, config)
+                : new UsedRowsTable(weights, config, Lists.transform(task.trainingExamples(), Example::tokens));
+        ModelConfig.Dropouts dropouts = settings.find(DROPOUT)
+                .map(share -> new ModelConfig.Dropouts(share, share, share))
+                .orElse(config.dropouts());
+        Encoder encoder = new Encoder(weights, config, words, dropouts);
+        Initializer initializer = new Initializer(
+                settings.get(TrainingParameters.HEAD_INIT),
+                config.initializerRange(),
+                settings.get(TrainingParameters.SEED));
+        Head head = switch (settings.get(TrainingParameters.HEAD)) {
+            case LIBRARY -> new LibraryHead(weights, config, task.outputCount(), dropouts.head(), initializer);
+            case MLP ->
+                new MlpHead(
+                        weights,
+                        config.width(),
+                        settings.get(TrainingParameters.HEAD_WIDTHS),
+                        task.outputCount(),
+                        settings.get(TrainingParameters.HEAD_BATCH_NORM),
+                        dropouts.head(),
+                        initializer);
+        };
+        weights.trainOnly(Encoder.lowerPart(
+                        settings.get(TrainingParameters.FREEZE_EMBEDDINGS),
+                        settings.get(TrainingParameters.FREEZE_LAYERS))
+                .negate());
+        return new TaskModel(weights, words, encoder, head);
+    }
+
+    /** [inputs, outputs] */
+    Tensor forward(List<Tokens> inputs, Pass pass) {
+        PackedBatch batch = new PackedBatch(inputs);
+        return head.apply(encoder.encode(batch, head.slots(batch), pass), pass);
+    }
+
+    /** [inputs][outputs], in the order of the inputs. */
+    double[][] predict(List<Tokens> inputs, StageListener listener) {
+        double[][] outputs = new double[inputs.size()][];
+        for (List<Integer> batch : PackedBatch.byLength(inputs, PREDICTION_TOKENS)) {
+            listener.checkWanted();
+            float[] flat = Scope.call(
+                    () -> forward(Holdout.pick(inputs, batch), Pass.PREDICTION).toFloats());
+            int width = flat.length / batch.size();
+            for (int row = 0; row < batch.size(); row++) {
+                outputs[batch.get(row)] = IntStream.range(row * width, (row + 1) * width)
+                        .mapToDouble(i -> flat[i])
+                        .toArray();
+            }
+        }
+        return outputs;
+    }
+}

@@ -1,0 +1,206 @@
+package dev.sweepyard.train;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Floats;
+import dev.sweepyard.Curve;
+import dev.sweepyard.Fixtures;
+import dev.sweepyard.Parity;
+import dev.sweepyard.data.Row;
+import dev.sweepyard.metric.RegressionMetrics;
+import dev.sweepyard.model.Checkpoint;
+import dev.sweepyard.model.Pass;
+import dev.sweepyard.model.WordTable;
+import dev.sweepyard.recipe.Precision;
+import dev.sweepyard.recipe.Settings;
+import dev.sweepyard.recipe.TrainingParameters;
+import dev.sweepyard.similarity.SimilarityTask;
+import dev.sweepyard.tensor.DataType;
+import dev.sweepyard.tensor.Safetensors;
+import dev.sweepyard.tensor.Scope;
+import dev.sweepyard.tensor.Tensor;
+import dev.sweepyard.tensor.Torch;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The product's own path, from text to a saved checkpoint, against Transformers and torch.optim. */
+class TransformersParityTest {
+    private static final List<Row> TRAIN = Fixtures.rows("train");
+    private static final List<Row> ALL =
+            Stream.concat(TRAIN.stream(), Fixtures.rows("unseen").stream()).toList();
+
+    @TempDir
+    Path folder;
+
+    static Stream<String> cases() {
+        return Fixtures.TRAINING
+                .get("cases")
+                .valueStream()
+                .map(entry -> entry.get("name").asText());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bert", "roberta", "xlm-roberta", "electra"})
+    void outputsAndGradientsMatch(String model) {
+        compareOnePass(model, Precision.FP32, Parity.TOLERANCE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bert", "electra"})
+    void bf16StaysNearFp32(String model) {
+        compareOnePass(model, Precision.BF16, 0.1);
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void tenStepsChangeEveryTensorAlike(String name) {
+        compareTraining(name, run(name, settings -> settings));
+    }
+
+    @Test
+    void accumulatedUnevenBatchesEqualOneLargeBatch() {
+        compareTraining(
+                "bert-adamw",
+                run(
+                        "bert-adamw",
+                        settings -> settings.with(TrainingParameters.BATCH_SIZE, 3)
+                                .with(TrainingParameters.ACCUMULATION, 3)));
+    }
+
+    @Test
+    void bf16TrainingFollowsFp32() {
+        RunInputs run = run("bert-adamw", settings -> settings.with(TrainingParameters.PRECISION, Precision.BF16));
+        StageResult result = FineTuning.run(stage(run, List.of()), new SimilarityTask(run));
+        Scope.run(() -> Parity.assertClose(
+                "outputs",
+                tensor(result.validation()),
+                Fixtures.expected("bert-adamw").map("outputs/after"),
+                0.05));
+    }
+
+    private void compareOnePass(String architecture, Precision precision, double tolerance) {
+        RunInputs run =
+                run(architecture + "-adamw", settings -> settings.with(TrainingParameters.PRECISION, precision));
+        Task task = new SimilarityTask(run);
+        Safetensors expected = Fixtures.expected(architecture + "-adamw");
+        Scope.run(() -> {
+            TaskModel model = TaskModel.load(stage(run, List.of()), task);
+            Parity.assertClose(
+                    "outputs",
+                    tensor(model.predict(task.encode(ALL), new Curve())),
+                    expected.map("outputs/before"),
+                    tolerance);
+
+            Tensor loss = Torch.recordingGradients(() -> task.loss(run.settings())
+                    .of(model.forward(task.encode(TRAIN), Pass.training(0)), task.trainingExamples()));
+            Map<String, Tensor> gradients = Parity.gradients(loss, model.weights());
+            int[] used = task.encode(TRAIN).stream()
+                    .flatMapToInt(input -> Arrays.stream(input.ids()))
+                    .distinct()
+                    .sorted()
+                    .toArray();
+            Tensor table = Tensor.zeros(
+                    DataType.FLOAT32, expected.map("gradient/" + WordTable.NAME).shape());
+            gradients.put(
+                    WordTable.NAME,
+                    table.withRows(Tensor.indices(used), gradients.remove("embeddings.word_embeddings.used_rows")));
+            assertThat(gradients.keySet()).containsExactlyInAnyOrderElementsOf(Parity.names(expected, "gradient/"));
+            gradients.forEach((name, gradient) -> {
+                if (precision == Precision.FP32 || !name.endsWith("key.bias")) {
+                    Parity.assertClose(name, gradient, expected.map("gradient/" + name), tolerance);
+                }
+            });
+        });
+    }
+
+    private void compareTraining(String name, RunInputs run) {
+        Task task = new SimilarityTask(run);
+        StageInputs stage = stage(run, List.of());
+        StageResult result = FineTuning.run(stage, task);
+        Safetensors expected = Fixtures.expected(name);
+        Scope.run(() -> {
+            Parity.assertClose(
+                    "validation", tensor(result.validation()), expected.map("outputs/after"), Parity.TOLERANCE);
+            Parity.assertClose("test", tensor(result.test()), expected.map("outputs/after"), Parity.TOLERANCE);
+
+            Checkpoint before = new Checkpoint(run.model(), List.of());
+            TaskModel reloaded = TaskModel.load(stage(run, List.of(stage.checkpoint())), task);
+            Checkpoint after = reloaded.weights().source();
+            for (String tensor : Parity.names(expected, "change/")) {
+                Tensor change = expected.map("change/" + tensor);
+                long[] shape = change.shape();
+                Tensor start = before.has(tensor)
+                        ? before.get(tensor, shape)
+                        : Tensor.zeros(DataType.FLOAT32, shape).toHost().plus(tensor.endsWith("running_var") ? 1 : 0);
+                Tensor end = tensor.equals(WordTable.NAME)
+                        ? reloaded.words()
+                                .lookup(IntStream.range(0, (int) shape[0]).toArray())
+                                .toHost()
+                        : after.get(tensor, shape);
+                compareChange(tensor, end.minus(start), change, task);
+            }
+        });
+    }
+
+    private static void compareChange(String tensor, Tensor actual, Tensor expected, Task task) {
+        if (tensor.endsWith("key.bias")) {
+            // Softmax ignores this bias, so its gradient is rounding noise, which Adam amplifies on both sides.
+            assertThat(actual.minus(expected).norm().item()).as(tensor).isLessThan(0.05);
+            return;
+        }
+        Parity.assertClose(tensor, actual, expected, Parity.TOLERANCE);
+        if (tensor.equals(WordTable.NAME)) {
+            // On their own, so that the larger change of the used rows cannot hide a mistake.
+            Set<Integer> used = task.encode(TRAIN).stream()
+                    .flatMap(input -> Arrays.stream(input.ids()).boxed())
+                    .collect(Collectors.toSet());
+            int[] unused = IntStream.range(0, (int) expected.shape()[0])
+                    .filter(id -> !used.contains(id))
+                    .toArray();
+            assertThat(unused.length).isGreaterThan(10);
+            Tensor ids = Tensor.indices(unused).toHost();
+            Parity.assertClose("unused rows", actual.rows(ids), expected.rows(ids), Parity.TOLERANCE);
+        }
+    }
+
+    private static RunInputs run(String name, UnaryOperator<Settings> change) {
+        JsonNode entry = Fixtures.TRAINING
+                .get("cases")
+                .valueStream()
+                .filter(candidate -> candidate.get("name").asText().equals(name))
+                .findFirst()
+                .orElseThrow();
+        int steps = Fixtures.TRAINING.get("steps").asInt();
+        Settings settings = Fixtures.settings(entry.get("settings"))
+                .with(TrainingParameters.PRECISION, Precision.FP32)
+                .with(
+                        TrainingParameters.MAX_LENGTH,
+                        Fixtures.TRAINING.get("max_length").asInt())
+                .with(TrainingParameters.BATCH_SIZE, TRAIN.size())
+                .with(TrainingParameters.EPOCHS, steps)
+                .with(TrainingParameters.EVAL_STEPS, steps);
+        return Fixtures.run(Fixtures.model(entry.get("model").asText()), change.apply(settings), TRAIN, ALL);
+    }
+
+    private StageInputs stage(RunInputs run, List<Path> parents) {
+        return new StageInputs(run, run.settings(), 0, parents, folder.resolve("stage.safetensors"), new Curve());
+    }
+
+    private static Tensor tensor(double[][] outputs) {
+        return Tensor.of(Floats.toArray(Doubles.asList(RegressionMetrics.onlyOutput(outputs))));
+    }
+}
