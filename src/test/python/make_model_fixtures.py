@@ -21,6 +21,7 @@ FIXTURES = Path(__file__).parents[1] / "resources" / "fixtures"
 WIDTH = 16
 MAX_LENGTH = 24
 STEPS = 10
+TIED_OUTPUT = "lm_head.decoder.weight"  # XLM-RoBERTa lists its word embeddings under this name
 TRAIN = [
     ("방이 깨끗하고 넓어요", "방이 넓고 깨끗해요", 4.8),
     ("내일 비가 와요", "내일 눈이 와요", 2.2),
@@ -99,7 +100,7 @@ def write_checkpoint(model_type: str, folder: Path) -> None:
     shapes = dict(transformers.AutoModelForSequenceClassification.from_config(config).named_parameters())
     if model_type != "electra":
         shapes |= dict(transformers.AutoModelForMaskedLM.from_config(config).named_parameters())
-    shapes.pop("lm_head.decoder.weight", None)  # tied to the word embeddings, so not stored
+    shapes.pop(TIED_OUTPUT, None)
     weights = {name: 0.2 * torch.randn_like(like) + name.endswith("Norm.weight") for name, like in shapes.items()}
     if model_type == "bert":
         weights |= {f"mlp.{name}": value.detach() for name, value in make_mlp().named_parameters()}
@@ -124,7 +125,10 @@ def named(model: nn.Module, prefix: str, tensors: dict[str, Tensor]) -> dict[str
 
 
 def gradients(model: nn.Module) -> dict[str, Tensor]:
-    return named(model, "gradient", {name: p.grad for name, p in model.named_parameters() if p.grad is not None})
+    found = {name: p.grad for name, p in model.named_parameters() if p.grad is not None}
+    if TIED_OUTPUT in found:
+        found["embeddings.word_embeddings.weight"] = found.pop(TIED_OUTPUT)
+    return named(model, "gradient", found)
 
 
 def fine_tune(folder: Path, settings: dict) -> dict[str, Tensor]:

@@ -1,0 +1,111 @@
+package dev.sweepyard.api;
+
+import dev.sweepyard.coordinator.Submissions;
+import dev.sweepyard.reducer.Ensembles;
+import dev.sweepyard.store.Ensemble;
+import dev.sweepyard.store.NotFound;
+import dev.sweepyard.store.Results;
+import dev.sweepyard.store.Summaries.Receipt;
+import dev.sweepyard.store.Summaries.SweepProgress;
+import dev.sweepyard.store.Summaries.SweepSummary;
+import dev.sweepyard.store.Sweep;
+import dev.sweepyard.sweep.DataFiles.Role;
+import dev.sweepyard.sweep.SweepFile;
+import jakarta.transaction.Transactional;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestForm;
+import org.jboss.resteasy.reactive.RestResponse;
+import org.jboss.resteasy.reactive.multipart.FileUpload;
+import org.jspecify.annotations.Nullable;
+
+/** Sweeps. A path names one by its id, or by its name, which means the latest. */
+@Path("/api/v1/sweeps")
+public class SweepResource {
+    private final Submissions submissions;
+    private final Results results;
+    private final Ensembles ensembles;
+
+    SweepResource(Submissions submissions, Results results, Ensembles ensembles) {
+        this.submissions = submissions;
+        this.results = results;
+        this.ensembles = ensembles;
+    }
+
+    @POST
+    @Consumes(MediaType.MULTIPART_FORM_DATA)
+    @Operation(summary = "Submit a sweep file, with each data file as the part named after its key under 'data'")
+    public RestResponse<Receipt> submit(
+            @RestForm @Nullable FileUpload sweep,
+            @RestForm @Nullable FileUpload train,
+            @RestForm @Nullable FileUpload validation,
+            @RestForm @Nullable FileUpload test,
+            @RestForm @Nullable FileUpload unlabelled,
+            @RestForm @Nullable FileUpload synonyms,
+            @QueryParam("base") @Nullable String base,
+            @QueryParam("resume") boolean resume) {
+        Map<Role, java.nio.file.Path> files = new TreeMap<>();
+        BiConsumer<Role, @Nullable FileUpload> add = (role, upload) ->
+                Optional.ofNullable(upload).ifPresent(present -> files.put(role, present.uploadedFile()));
+        add.accept(Role.TRAIN, train);
+        add.accept(Role.VALIDATION, validation);
+        add.accept(Role.TEST, test);
+        add.accept(Role.UNLABELLED, unlabelled);
+        add.accept(Role.SYNONYMS, synonyms);
+        Receipt receipt = submissions.submit(
+                Uploads.text(sweep, "sweep", SweepFile.MAX_BYTES),
+                files,
+                Optional.ofNullable(base).map(java.nio.file.Path::of),
+                resume);
+        return RestResponse.ResponseBuilder.create(
+                        receipt.resumed() ? RestResponse.Status.OK : RestResponse.Status.CREATED, receipt)
+                .location(URI.create("/api/v1/sweeps/" + receipt.id()))
+                .build();
+    }
+
+    @GET
+    @Operation(summary = "Every sweep's progress")
+    public List<SweepProgress> list() {
+        return results.sweeps();
+    }
+
+    @GET
+    @Path("{sweep}")
+    @Transactional
+    @Operation(summary = "A sweep's leaderboard and ensemble")
+    public SweepSummary summary(String sweep) {
+        return results.summary(Sweep.named(sweep));
+    }
+
+    @GET
+    @Path("{sweep}/progress")
+    @Transactional
+    @Operation(summary = "How far a sweep has come, and what its running trials are doing")
+    public SweepProgress progress(String sweep) {
+        return results.progress(Sweep.named(sweep));
+    }
+
+    @GET
+    @Path("{sweep}/predictions")
+    @Produces(SubmissionFile.MEDIA_TYPE)
+    @Transactional
+    @Operation(summary = "The submission file of a sweep's ensemble")
+    public String predictions(String sweep) throws IOException {
+        Ensemble ensemble = Ensemble.ofSweep(Sweep.named(sweep).id)
+                .orElseThrow(() -> new NotFound("ensemble yet for the sweep", sweep));
+        return SubmissionFile.write(ensembles.submission(ensemble));
+    }
+}

@@ -1,0 +1,20 @@
+package dev.sweepyard.api;
+
+import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.TextFile;
+import java.util.Objects;
+import org.jboss.resteasy.reactive.multipart.FileUpload;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the parts of a multipart request. */
+final class Uploads {
+    private Uploads() {}
+
+    static TextFile text(@Nullable FileUpload upload, String part, long maxBytes) {
+        if (upload == null) {
+            throw new BadInputException(
+                    "The request has no file named '" + part + "'. Send it as in curl -F " + part + "=@FILE.");
+        }
+        return TextFile.read(upload.uploadedFile(), Objects.requireNonNullElse(upload.fileName(), part), maxBytes);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.sweepyard.cli;
+
+import dev.sweepyard.data.BadInputException;
+import io.quarkus.runtime.annotations.QuarkusMain;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The command. Only {@code serve} and {@code worker} start Quarkus; the others are its clients. */
+@QuarkusMain
+@Command(
+        name = "sweepyard",
+        description = "Hyperparameter sweeps that also do the training.",
+        subcommands = {
+            RunCommand.class,
+            ServeCommand.class,
+            WorkerCommand.class,
+            SubmitCommand.class,
+            StatusCommand.class,
+            ResultsCommand.class,
+            EnsembleCommand.class,
+            SqlCommand.class
+        })
+public final class Main {
+    static final int FAILED = 1;
+    static final int BAD_INPUT = 2;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String... arguments) {
+        // Until Quarkus has started, its log manager would queue every library's debug output.
+        Logger.getLogger("").setLevel(Level.WARNING);
+        System.exit(new CommandLine(new Main())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
+                .execute(arguments));
+    }
+
+    private static int report(Exception failure) {
+        if (!(failure instanceof BadInputException || failure instanceof IOException)) {
+            failure.printStackTrace(Terminal.ERR);
+            return FAILED;
+        }
+        // A file system's message is only the path.
+        Terminal.note("error: " + (failure instanceof FileSystemException ? failure.toString() : failure.getMessage()));
+        return failure instanceof BadInputException ? BAD_INPUT : FAILED;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.sweepyard.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The {@code --out} option. */
+final class OutputFolder {
+    @Option(names = "--out", paramLabel = "DIR", description = "Write predictions.csv and summary.json to this folder.")
+    @Nullable
+    Path folder;
+
+    /** Called before any long work, so that a bad folder shows at once. */
+    void prepare() {
+        try {
+            if (folder != null) {
+                Files.createDirectories(folder);
+            }
+        } catch (IOException e) {
+            throw new BadInputException("--out " + folder + " cannot be made a folder: " + e, e);
+        }
+    }
+
+    /** The predictions are those at the given API path, if there are any yet. */
+    void write(ApiClient api, String summary, Optional<String> predictionsPath) throws IOException {
+        if (folder == null) {
+            return;
+        }
+        prepare();
+        Files.writeString(
+                folder.resolve("summary.json"),
+                Json.read(summary, JsonNode.class).toPrettyString() + "\n");
+        if (predictionsPath.isPresent()) {
+            Files.writeString(folder.resolve("predictions.csv"), api.get(predictionsPath.get()));
+            Terminal.note("Wrote summary.json and predictions.csv to " + folder + ".");
+        } else {
+            Terminal.note(
+                    "Wrote summary.json to " + folder + ". There is no ensemble, so predictions.csv was not written.");
+        }
+    }
+}

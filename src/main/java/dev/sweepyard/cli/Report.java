@@ -1,0 +1,124 @@
+package dev.sweepyard.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sweepyard.ensemble.Comparison;
+import dev.sweepyard.ensemble.Estimate;
+import dev.sweepyard.metric.Metric;
+import dev.sweepyard.recipe.Tasks;
+import dev.sweepyard.store.Summaries.EnsembleSummary;
+import dev.sweepyard.store.Summaries.SweepSummary;
+import dev.sweepyard.store.Summaries.TrialSummary;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Prints a leaderboard and an ensemble. */
+final class Report {
+    private static final int MAX_ROWS = 30;
+
+    private Report() {}
+
+    static void print(SweepSummary sweep) {
+        Terminal.print("Sweep " + sweep.id() + " (" + sweep.sweep() + "): " + sweep.state() + "\n");
+        List<TrialSummary> trials = sweep.trials();
+        List<String> varying = trials.stream()
+                .flatMap(trial -> trial.parameters().keySet().stream())
+                .distinct()
+                .filter(name -> varies(trials, name))
+                .sorted()
+                .toList();
+        boolean staged = trials.stream().anyMatch(trial -> trial.bestStage() != null && trial.bestStage() > 1);
+        List<List<String>> lines = new ArrayList<>();
+        lines.add(line(List.of("rank", "trial", "state", sweep.metric(), "examples/s"), staged, "best stage", varying));
+        for (TrialSummary trial : trials.subList(0, Math.min(MAX_ROWS, trials.size()))) {
+            List<String> fixed = List.of(
+                    Objects.toString(trial.rank(), "-"),
+                    trial.id() + (trial.name() == null ? "" : " " + trial.name()),
+                    trial.state(),
+                    Terminal.number(trial.metrics().get(sweep.metric())),
+                    trial.trainExamplesPerS() == null
+                            ? "-"
+                            : String.format(Locale.ROOT, "%.1f", trial.trainExamplesPerS()));
+            lines.add(line(
+                    fixed,
+                    staged,
+                    Objects.toString(trial.bestStage(), "-"),
+                    varying.stream()
+                            .map(name -> value(trial.parameters().get(name)))
+                            .toList()));
+        }
+        Terminal.table(lines);
+        if (trials.size() > MAX_ROWS) {
+            Terminal.print("... and " + (trials.size() - MAX_ROWS) + " more, in results.leaderboard and summary.json");
+        }
+        if (sweep.ensemble() != null) {
+            Terminal.print("");
+            print(sweep.ensemble());
+        }
+    }
+
+    static void print(EnsembleSummary ensemble) {
+        Terminal.print("Ensemble " + ensemble.id() + " (" + ensemble.method() + "): "
+                + ensemble.members().stream()
+                        .map(member -> String.format(Locale.ROOT, "%.3f × trial %d", member.weight(), member.trial()))
+                        .collect(Collectors.joining(" + "))
+                + "\n");
+        Comparison comparison = ensemble.comparison();
+        Terminal.table(List.of(
+                List.of("", ensemble.metric(), "95% interval"),
+                estimate("best single run", comparison.bestSingle()),
+                estimate("ensemble", comparison.ensemble()),
+                estimate("ensemble, cross-fitted", comparison.crossFitted()),
+                estimate("cross-fitted less single", comparison.gain())));
+        Double test = ensemble.metrics().get(ensemble.metric().replaceFirst(Metric.VALIDATION, Metric.TEST));
+        if (test != null) {
+            Terminal.print("\nOn test, the ensemble scores " + Terminal.number(test) + ".");
+        }
+    }
+
+    /** A parameter that some trials merely lack, as those of TAPT when it is off, tells nothing that its switch does not. */
+    private static boolean varies(List<TrialSummary> trials, String name) {
+        List<JsonNode> values = trials.stream()
+                .map(trial -> trial.parameters().get(name))
+                .filter(Objects::nonNull)
+                .toList();
+        boolean conditional = Tasks.ALL.values().stream()
+                .flatMap(task -> task.parameters().stream())
+                .anyMatch(parameter ->
+                        parameter.name().equals(name) && parameter.condition().isPresent());
+        return Set.copyOf(values).size() > 1 || (!conditional && values.size() < trials.size());
+    }
+
+    private static List<String> line(List<String> fixed, boolean staged, String stage, List<String> parameters) {
+        return Stream.of(fixed, staged ? List.of(stage) : List.<String>of(), parameters)
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static List<String> estimate(String title, Estimate estimate) {
+        return List.of(
+                title,
+                Terminal.number(estimate.score()),
+                Terminal.number(estimate.low()) + " to " + Terminal.number(estimate.high()));
+    }
+
+    private static String value(@Nullable JsonNode value) {
+        if (value == null) {
+            return "-";
+        } else if (value.isArray()) {
+            return value.valueStream().map(Report::value).collect(Collectors.joining(","));
+        } else if (value.isObject()) {
+            return value.path("loss").asText() + "×" + value.path("epochs").asText();
+        } else if (value.isFloatingPointNumber()) {
+            double rounded = value.decimalValue().round(new MathContext(3)).doubleValue();
+            return String.valueOf(rounded).replace("E", "e").replaceAll("\\.0(?=e|$)", "");
+        }
+        return value.asText();
+    }
+}

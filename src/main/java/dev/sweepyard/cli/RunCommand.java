@@ -1,0 +1,76 @@
+package dev.sweepyard.cli;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sweepyard.store.Summaries.SweepProgress;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "run",
+        description =
+                "Run a sweep to its end and print the leaderboard. Starts a server unless one is up. After an interruption it carries on.")
+final class RunCommand implements Callable<Integer> {
+    private static final Duration POLL = Duration.ofMillis(500);
+    private static final Duration OUTAGE_LIMIT = Duration.ofMinutes(2);
+
+    @Parameters(paramLabel = "SWEEP.yaml", description = "The sweep file.")
+    Path file;
+
+    @Mixin
+    OutputFolder out;
+
+    @Mixin
+    WorkerCount workers;
+
+    private volatile boolean watching;
+
+    @Override
+    public Integer call() throws IOException {
+        LocalSweep sweep = LocalSweep.read(file);
+        out.prepare();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (watching) {
+                Terminal.note("\nInterrupted. Finished work is kept; run the same command again to carry on.");
+            }
+        }));
+        try (ServerOnDemand server = new ServerOnDemand("--workers=" + workers.value())) {
+            long id = sweep.submit(server.client(), true).id();
+            watching = true;
+            try {
+                watch(server, id);
+            } finally {
+                watching = false;
+            }
+            return ResultsCommand.show(server.client(), String.valueOf(id), out);
+        }
+    }
+
+    /** If the server was another command's and goes away with it, this one starts its own. */
+    private static void watch(ServerOnDemand server, long id) throws IOException {
+        ProgressDisplay display = new ProgressDisplay(id);
+        ApiClient api = server.client();
+        Instant answered = Instant.now();
+        while (true) {
+            try {
+                SweepProgress progress = api.get("sweeps/" + id + "/progress", SweepProgress.class);
+                display.update(api, progress);
+                if (progress.ended()) {
+                    return;
+                }
+                answered = Instant.now();
+            } catch (IOException e) {
+                if (Instant.now().isAfter(answered.plus(OUTAGE_LIMIT))) {
+                    throw e;
+                }
+                api = server.client();
+            }
+            Uninterruptibles.sleepUninterruptibly(POLL);
+        }
+    }
+}

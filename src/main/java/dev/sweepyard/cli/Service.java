@@ -1,0 +1,59 @@
+package dev.sweepyard.cli;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sweepyard.config.Home;
+import dev.sweepyard.config.Role;
+import dev.sweepyard.messaging.Topics;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.QuarkusApplication;
+import java.io.Closeable;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+
+/** Runs Quarkus in some roles until the process is told to end. */
+public final class Service implements QuarkusApplication {
+    private static Callable<?> whenReady = () -> true;
+
+    /** Returns the exit code. */
+    static int run(Home home, Set<Role> roles, Map<String, String> properties, Callable<?> ready) {
+        boolean worker = roles.contains(Role.WORKER);
+        Map<String, String> all = new HashMap<>(properties);
+        all.put("sweepyard.home", home.path().toString());
+        all.put("sweepyard.roles", roles.stream().map(Role::name).collect(Collectors.joining(",")));
+        all.put("sweepyard.partition", String.valueOf(new Random().nextInt(Topics.JOB_PARTITIONS)));
+        all.put("quarkus.http.host-enabled", String.valueOf(roles.contains(Role.COORDINATOR)));
+        all.put("mp.messaging.incoming.jobs.enabled", String.valueOf(worker));
+        all.put("mp.messaging.incoming.events.enabled", String.valueOf(!worker));
+        all.forEach(System::setProperty);
+
+        whenReady = ready;
+        AtomicInteger exit = new AtomicInteger();
+        Quarkus.run(Service.class, (code, failure) -> exit.set(code));
+        return exit.get();
+    }
+
+    /** Holds the end of the process back until the result is closed. Separate shutdown hooks would race Quarkus's. */
+    static Closeable delayExit() {
+        CountDownLatch done = new CountDownLatch(1);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (!Uninterruptibles.awaitUninterruptibly(done, Duration.ofMinutes(1))) {
+                Terminal.note("The servers did not stop in time. The next start recovers them.");
+            }
+        }));
+        return done::countDown;
+    }
+
+    @Override
+    public int run(String... arguments) throws Exception {
+        whenReady.call();
+        Quarkus.waitForExit();
+        return 0;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.sweepyard.cli;
+
+import dev.sweepyard.store.Summaries.SweepProgress;
+import dev.sweepyard.store.Summaries.WorkerSummary;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "status", description = "Show the progress of one sweep, or all sweeps and workers.")
+final class StatusCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "SWEEP", arity = "0..1", description = "A sweep's id or name.")
+    @Nullable
+    String sweep;
+
+    @Override
+    public Integer call() throws IOException {
+        try (ServerOnDemand server = ServerOnDemand.withoutWorkers()) {
+            ApiClient api = server.client();
+            if (sweep != null) {
+                printSweeps(api.get("sweeps/" + ApiClient.encode(sweep) + "/progress", SweepProgress.class));
+            } else {
+                printSweeps(api.get("sweeps", SweepProgress[].class));
+                Terminal.print("");
+                printWorkers(api.get("workers", WorkerSummary[].class));
+            }
+        }
+        return 0;
+    }
+
+    private static void printSweeps(SweepProgress... sweeps) {
+        List<List<String>> lines = new ArrayList<>(List.of(List.of("sweep", "name", "state", "trials", "best", "now")));
+        for (SweepProgress progress : sweeps) {
+            lines.add(List.of(
+                    String.valueOf(progress.id()),
+                    progress.name(),
+                    progress.state(),
+                    progress.endedTrials() + "/" + progress.plannedTrials(),
+                    progress.metric() + " " + Terminal.number(progress.bestScore()),
+                    progress.running().stream().map(ProgressDisplay::describe).collect(Collectors.joining(" | "))));
+        }
+        Terminal.table(lines);
+    }
+
+    private static void printWorkers(WorkerSummary... workers) {
+        if (workers.length == 0) {
+            Terminal.print("No worker is running.");
+            return;
+        }
+        List<List<String>> lines = new ArrayList<>(List.of(List.of("worker", "host", "device", "run", "")));
+        for (WorkerSummary worker : workers) {
+            lines.add(List.of(
+                    worker.id(),
+                    worker.host(),
+                    worker.device() + " " + worker.precision(),
+                    Objects.toString(worker.run(), "idle"),
+                    Objects.toString(worker.warning(), "")));
+        }
+        Terminal.table(lines);
+    }
+}

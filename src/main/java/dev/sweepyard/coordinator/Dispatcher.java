@@ -1,0 +1,93 @@
+package dev.sweepyard.coordinator;
+
+import dev.sweepyard.config.Role;
+import dev.sweepyard.config.ServerConfig;
+import dev.sweepyard.messaging.Event;
+import dev.sweepyard.messaging.Loop;
+import dev.sweepyard.messaging.Outbox;
+import dev.sweepyard.store.Leases;
+import dev.sweepyard.store.Runs;
+import dev.sweepyard.store.Sql;
+import dev.sweepyard.store.Sweep;
+import dev.sweepyard.store.Workers;
+import io.quarkus.narayana.jta.QuarkusTransaction;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import java.time.Duration;
+import java.util.OptionalLong;
+
+/** The coordinator's loop: takes back lapsed leases, gives each free worker a job, and hands ended sweeps on. */
+@ApplicationScoped
+class Dispatcher {
+    private final Sql sql;
+    private final Leases leases;
+    private final Workers workers;
+    private final Runs runs;
+    private final TrialPlanner planner;
+    private final Outbox outbox;
+    private final Loop loop = new Loop("dispatcher", Duration.ofSeconds(1), this::dispatch);
+
+    Dispatcher(Sql sql, Leases leases, Workers workers, Runs runs, TrialPlanner planner, Outbox outbox) {
+        this.sql = sql;
+        this.leases = leases;
+        this.workers = workers;
+        this.runs = runs;
+        this.planner = planner;
+        this.outbox = outbox;
+    }
+
+    void start(@Observes StartupEvent event, ServerConfig config) {
+        if (config.roles().contains(Role.COORDINATOR)) {
+            loop.start();
+        }
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        loop.stop();
+    }
+
+    void onEvent(@Observes Event event) {
+        loop.wake();
+    }
+
+    private void dispatch() {
+        // Its own transaction, so that lapsed attempts are not locked while trials are planned.
+        exclusively(leases::expire);
+        exclusively(() -> {
+            for (Workers.Free worker : workers.free()) {
+                if (!assign(worker)) {
+                    break;
+                }
+            }
+            handOverEndedSweeps();
+        });
+    }
+
+    /** One coordinator at a time, so that a point or a stage is never given out twice. */
+    private void exclusively(Runnable work) {
+        QuarkusTransaction.requiringNew().run(() -> {
+            sql.lock("dispatch");
+            work.run();
+        });
+    }
+
+    private boolean assign(Workers.Free worker) {
+        OptionalLong run = runs.nextRunnable(worker.lastModel());
+        while (run.isEmpty() && planner.addTrial(worker.precision())) {
+            run = runs.nextRunnable(worker.lastModel());
+        }
+        run.ifPresent(id -> outbox.sendJob(worker, leases.offer(id, worker.id())));
+        return run.isPresent();
+    }
+
+    private void handOverEndedSweeps() {
+        for (Sweep sweep : Sweep.<Sweep>list("state = ?1 and searchEnded = true", Sweep.RUNNING)) {
+            if (runs.count(sweep.id, Runs.State.QUEUED, Runs.State.RUNNING) == 0) {
+                sweep.state = Sweep.REDUCING;
+                outbox.announce(Event.TRIALS_ENDED);
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package dev.sweepyard.reducer;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Longs;
+import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Row;
+import dev.sweepyard.ensemble.Comparison;
+import dev.sweepyard.ensemble.Panel;
+import dev.sweepyard.ensemble.Weighting;
+import dev.sweepyard.metric.Metric;
+import dev.sweepyard.recipe.Splits;
+import dev.sweepyard.recipe.TaskDefinition;
+import dev.sweepyard.recipe.Tasks;
+import dev.sweepyard.store.Datasets;
+import dev.sweepyard.store.Ensemble;
+import dev.sweepyard.store.Members;
+import dev.sweepyard.store.Members.Candidate;
+import dev.sweepyard.store.Predictions;
+import dev.sweepyard.store.Predictions.Split;
+import dev.sweepyard.store.Runs;
+import dev.sweepyard.store.Sql;
+import dev.sweepyard.store.Sweep;
+import dev.sweepyard.sweep.EnsembleOrder;
+import dev.sweepyard.sweep.EnsembleRule;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.transaction.Transactional;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/** Makes ensembles from stored predictions. Nothing is trained. */
+@ApplicationScoped
+@Transactional
+public class Ensembles {
+    private final Members members;
+    private final Predictions predictions;
+    private final Datasets datasets;
+    private final Sql sql;
+
+    Ensembles(Members members, Predictions predictions, Datasets datasets, Sql sql) {
+        this.members = members;
+        this.predictions = predictions;
+        this.datasets = datasets;
+        this.sql = sql;
+    }
+
+    public Ensemble create(EnsembleOrder order) {
+        sql.lock("ensemble " + order.name());
+        if (Ensemble.withOwnName(order.name()).isPresent()) {
+            throw new BadInputException(
+                    "There is an ensemble named '" + order.name() + "' already. Choose another name.");
+        }
+        return build(
+                order.sweeps().stream().map(Sweep::named).distinct().toList(), Optional.of(order.name()), order.rule());
+    }
+
+    /** The lines of the submission file: the predictions on test or, if there is none, on validation. */
+    public List<List<String>> submission(Ensemble ensemble) {
+        Sweep sweep = Sweep.findById(ensemble.sweepId);
+        TaskDefinition task = Tasks.named(sweep.task);
+        Splits splits = sweep.dataPlan().load(task, datasets::rows);
+        Split split = splits.test().isEmpty() ? Split.VALIDATION : Split.TEST;
+        return task.submission(
+                split.rows(splits),
+                predictions.ofEnsemble(ensemble.id, split),
+                datasets.rows(sweep.dataPlan().train()),
+                ensemble.decimals == null ? OptionalInt.empty() : OptionalInt.of(ensemble.decimals));
+    }
+
+    void ofSweep(Sweep sweep) {
+        build(List.of(sweep), Optional.empty(), sweep.file().ensemble());
+    }
+
+    private Ensemble build(List<Sweep> sweeps, Optional<String> name, EnsembleRule rule) {
+        List<Candidate> trials = sweeps.stream()
+                .flatMap(sweep -> members.ofSweep(sweep.id).stream())
+                .toList();
+        List<Candidate> named = rule.members().stream()
+                .map(member -> resolve(member.trial(), trials))
+                .toList();
+        Sweep lead = commonGround(Stream.concat(
+                        sweeps.stream(), named.stream().map(trial -> Sweep.<Sweep>findById(trial.sweep())))
+                .toList());
+        TaskDefinition task = Tasks.named(lead.task);
+        Metric metric = task.objective(lead.metric);
+        List<Candidate> chosen = named.isEmpty()
+                ? Selection.best(trials, lead.metric, metric.goal(), rule.topK())
+                : Selection.distinct(named);
+        Weighting weighting = rule.method().equals(EnsembleRule.GIVEN)
+                ? Weighting.given(chosen.stream()
+                        .mapToDouble(trial -> requireNonNull(
+                                rule.members().get(named.indexOf(trial)).weight()))
+                        .toArray())
+                : requireNonNull(Weighting.METHODS.get(rule.method()));
+
+        Splits splits = lead.dataPlan().load(task, datasets::rows);
+        Panel panel = new Panel(Row.gold(splits.validation()), outputs(chosen, Split.VALIDATION));
+        double[] weights = weighting.fit(panel, metric);
+        double[][] validation = Panel.blend(panel.members(), weights);
+        double[][] test = splits.test().isEmpty() ? new double[0][] : Panel.blend(outputs(chosen, Split.TEST), weights);
+        Map<String, Double> metrics = Metric.scoreAll(task.metrics(), Metric.VALIDATION, panel.labels(), validation);
+        if (Row.labelled(splits.test())) {
+            metrics.putAll(Metric.scoreAll(task.metrics(), Metric.TEST, Row.gold(splits.test()), test));
+        }
+
+        Ensemble ensemble =
+                Ensemble.create(lead, name, rule, metrics, Comparison.of(panel, weighting, weights, metric));
+        members.save(ensemble.id, chosen, weights);
+        predictions.saveForEnsemble(ensemble.id, splits, Split.VALIDATION, validation);
+        predictions.saveForEnsemble(ensemble.id, splits, Split.TEST, test);
+        return ensemble;
+    }
+
+    private List<double[][]> outputs(List<Candidate> trials, Split split) {
+        return trials.stream()
+                .map(trial -> predictions.ofStage(requireNonNull(trial.stage()), split))
+                .toList();
+    }
+
+    /** A hand-picked trial of these sweeps by its name, or any trial by its id. */
+    private Candidate resolve(String reference, List<Candidate> trials) {
+        List<Candidate> byName =
+                trials.stream().filter(trial -> reference.equals(trial.name())).toList();
+        if (byName.size() > 1) {
+            throw new BadInputException(
+                    "Several of these sweeps have a trial named '" + reference + "'. Give its id instead.");
+        }
+        Candidate trial = byName.stream()
+                .findFirst()
+                .or(() -> Optional.ofNullable(Longs.tryParse(reference)).flatMap(members::find))
+                .orElseThrow(() -> new BadInputException(
+                        "There is no trial '" + reference + "'. Give its id, or its name together with its sweep."));
+        if (trial.state() != Runs.State.FINISHED) {
+            throw new BadInputException("The member '" + reference + "' has not finished. "
+                    + Objects.requireNonNullElse(trial.error(), "Wait for it."));
+        }
+        return trial;
+    }
+
+    /** The first sweep, whose metric judges the ensemble, once all are known to predict the same rows. */
+    private static Sweep commonGround(List<Sweep> sweeps) {
+        Sweep lead = sweeps.get(0);
+        for (Sweep other : sweeps) {
+            if (!other.task.equals(lead.task) || !other.dataPlan().scoresSameRows(lead.dataPlan())) {
+                throw new BadInputException("Sweeps " + lead.id + " and " + other.id
+                        + " have different validation or test rows, so their predictions cannot be blended.");
+            }
+        }
+        return lead;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.sweepyard.store;
+
+import dev.sweepyard.store.Summaries.CurvePoint;
+import dev.sweepyard.store.Summaries.EnsembleSummary;
+import dev.sweepyard.store.Summaries.RunSummary;
+import dev.sweepyard.store.Summaries.SweepProgress;
+import dev.sweepyard.store.Summaries.SweepSummary;
+import dev.sweepyard.store.Summaries.TrialSummary;
+import dev.sweepyard.store.Summaries.WorkerSummary;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.transaction.Transactional;
+import java.util.List;
+
+/** Reads results through the same views as SQL users, so that the API and SQL cannot disagree. */
+@ApplicationScoped
+@Transactional
+public class Results {
+    private static final String TRIALS = """
+            select l.trial_id as id, l.*, array(select id from run where trial_id = l.trial_id) as runs
+            from results.leaderboard l where l.sweep_id = ?
+            """;
+    private static final String ENSEMBLES = """
+            select e.ensemble_id as id, e.*,
+                   array(select json_build_object('trial', m.trial_id, 'weight', m.weight) from results.ensemble_members m
+                         where m.ensemble_id = e.ensemble_id order by m.weight desc, m.trial_id) as members
+            from results.ensembles e
+            """;
+    private static final String PROGRESS = """
+            select s.sweep_id as id, s.name, s.state, s.planned_trials, s.metric, totals.*,
+                   array(select json_build_object('trial', r.trial_id, 'activity', a.activity,
+                                                  'step', coalesce(st.step, 0), 'steps', coalesce(st.steps, 0))
+                         from attempt a join run r on r.id = a.run_id join trial t on t.id = r.trial_id
+                         left join stage st on st.attempt_id = a.id and st.checkpoint is null
+                         where a.active and t.sweep_id = s.sweep_id order by r.trial_id) as running
+            from results.sweeps s,
+                 lateral (select count(*) filter (where state not in ('queued', 'running')) as ended_trials,
+                                 case s.goal when 'maximize' then max(score) else min(score) end as best_score
+                          from results.runs where sweep_id = s.sweep_id) totals
+            """;
+
+    private final Sql sql;
+
+    Results(Sql sql) {
+        this.sql = sql;
+    }
+
+    public SweepSummary summary(Sweep sweep) {
+        return new SweepSummary(
+                sweep.id,
+                sweep.name,
+                sweep.state,
+                sweep.error,
+                sweep.metric,
+                sql.list(TrialSummary.class, TRIALS + "order by l.rank, l.trial_id", sweep.id),
+                Ensemble.ofSweep(sweep.id).map(this::ensemble).orElse(null));
+    }
+
+    public SweepProgress progress(Sweep sweep) {
+        return sql.first(SweepProgress.class, PROGRESS + "where s.sweep_id = ?", sweep.id)
+                .orElseThrow();
+    }
+
+    public List<SweepProgress> sweeps() {
+        return sql.list(SweepProgress.class, PROGRESS + "order by s.sweep_id");
+    }
+
+    public TrialSummary trial(long id) {
+        return Trial.<Trial>findByIdOptional(id)
+                .flatMap(trial -> sql.first(TrialSummary.class, TRIALS + "and l.trial_id = ?", trial.sweepId, id))
+                .orElseThrow(() -> new NotFound("trial", id));
+    }
+
+    public RunSummary run(long id) {
+        return sql.first(RunSummary.class, """
+                select r.run_id as id, r.trial_id as trial, r.*,
+                       array(select to_json(s) from results.stages s where s.run_id = r.run_id order by s.stage) as stages
+                from results.runs r where r.run_id = ?
+                """, id).orElseThrow(() -> new NotFound("run", id));
+    }
+
+    public List<CurvePoint> curves(long run) {
+        return sql.list(
+                CurvePoint.class,
+                "select * from results.curves where run_id = ? order by stage, step, metric",
+                run(run).id());
+    }
+
+    public EnsembleSummary ensemble(Ensemble ensemble) {
+        return sql.first(EnsembleSummary.class, ENSEMBLES + "where e.ensemble_id = ?", ensemble.id)
+                .orElseThrow();
+    }
+
+    public List<EnsembleSummary> ensembles() {
+        return sql.list(EnsembleSummary.class, ENSEMBLES + "order by e.ensemble_id");
+    }
+
+    public List<WorkerSummary> workers() {
+        return sql.list(
+                WorkerSummary.class,
+                "select worker_id as id, run_id as run, * from results.workers where alive order by started_at");
+    }
+}

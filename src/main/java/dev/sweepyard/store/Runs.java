@@ -1,0 +1,119 @@
+package dev.sweepyard.store;
+
+import dev.sweepyard.data.Json;
+import dev.sweepyard.hub.PinnedModel;
+import dev.sweepyard.recipe.RunSpec;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.transaction.Transactional;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The queue of runs, and their outcomes. */
+@ApplicationScoped
+@Transactional
+public class Runs {
+    private static final int MAX_FAILURES = 3;
+
+    /** Where a run stands. */
+    public enum State {
+        QUEUED,
+        RUNNING,
+        FINISHED,
+        DIVERGED,
+        FAILED
+    }
+
+    private final Sql sql;
+
+    Runs(Sql sql) {
+        this.sql = sql;
+    }
+
+    public void enqueue(long trial, RunSpec spec) {
+        long run = sql.value(
+                        Long.class,
+                        "insert into run (trial_id, model, state) values (?, ?, 'queued') returning id",
+                        trial,
+                        spec.model())
+                .orElseThrow();
+        List<RunSpec.Stage> stages = spec.stages();
+        sql.batch(
+                "insert into run_stage values (?, ?, ?, ?, ?)",
+                stages.size(),
+                i -> List.of(
+                        run,
+                        i + 1,
+                        stages.get(i).key(),
+                        stages.get(i).kind(),
+                        stages.get(i).objective()));
+    }
+
+    /** Records a trial whose values cannot work together. */
+    public void refuse(long trial, PinnedModel model, String reason) {
+        sql.update("insert into run (trial_id, model, state, error) values (?, ?, 'failed', ?)", trial, model, reason);
+    }
+
+    /**
+     * A queued run, for choice one of the given model. A run that needs a stage which another is about to compute is
+     * passed over: it will find that stage finished.
+     */
+    public OptionalLong nextRunnable(@Nullable String modelRevision) {
+        return sql.values(Long.class, """
+                with claimed as materialized (
+                    select theirs.key from attempt a join run_stage theirs using (run_id)
+                    where a.active and not exists (select from stage s where s.key = theirs.key and s.reusable))
+                select r.id from run r
+                where r.state = 'queued'
+                  and not exists (select from run_stage mine join claimed using (key) where mine.run_id = r.id)
+                order by r.model ->> 'revision' is distinct from ?, r.id
+                limit 1
+                """, modelRevision).stream()
+                .mapToLong(Long::longValue)
+                .findFirst();
+    }
+
+    public long count(long sweep, State... states) {
+        return sql.value(
+                        Long.class,
+                        "select count(*) from run r join trial t on t.id = r.trial_id where t.sweep_id = ? and r.state in (select json_array_elements_text(?::json))",
+                        sweep,
+                        Json.write(states))
+                .orElseThrow();
+    }
+
+    public RunSpec spec(long run) {
+        return sql.first(RunSpec.class, """
+                select s.task, t.parameters as settings, r.model, s.data, s.metric
+                from run r join trial t on t.id = r.trial_id join sweep s on s.id = t.sweep_id
+                where r.id = ?
+                """, run).orElseThrow();
+    }
+
+    public void finish(long run, int bestStage, Map<String, Double> metrics) {
+        sql.update(
+                "update run set state = 'finished', error = null, best_stage = ?, metrics = ? where id = ?",
+                bestStage,
+                metrics,
+                run);
+    }
+
+    /** Ends a run for a cause that another try would meet again. */
+    public void end(long run, State state, String error) {
+        sql.update("update run set state = ?, error = ? where id = ?", state, error, run);
+    }
+
+    public void retryOrFail(long run, String error) {
+        sql.update(
+                "update run set failures = failures + 1, error = ?, state = case when failures + 1 < ? then 'queued' else 'failed' end where id = ?",
+                error,
+                MAX_FAILURES,
+                run);
+    }
+
+    /** Puts a run back without holding that against it. */
+    public void requeue(long run) {
+        sql.update("update run set state = 'queued' where id = ?", run);
+    }
+}

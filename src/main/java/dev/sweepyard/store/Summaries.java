@@ -1,0 +1,102 @@
+package dev.sweepyard.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sweepyard.ensemble.Comparison;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the API answers with, and the command line reads. */
+public final class Summaries {
+    private Summaries() {}
+
+    /** A sweep with its leaderboard. This is {@code summary.json}. */
+    public record SweepSummary(
+            long id,
+            String sweep,
+            String state,
+            @Nullable String error,
+            String metric,
+            List<TrialSummary> trials,
+            @Nullable EnsembleSummary ensemble) {}
+
+    /** A trial with the scores of its best checkpoint. */
+    public record TrialSummary(
+            long id,
+            @Nullable String name,
+            @Nullable Integer rank,
+            String state,
+            Map<String, JsonNode> parameters,
+            Map<String, Double> metrics,
+            @Nullable Integer bestStage,
+            @Nullable Double trainExamplesPerS,
+            @Nullable String error,
+            List<Long> runs) {}
+
+    /** An ensemble. The comparison is by the named metric. */
+    public record EnsembleSummary(
+            long id,
+            String name,
+            String method,
+            String metric,
+            List<Member> members,
+            Map<String, Double> metrics,
+            Comparison comparison) {}
+
+    /** A trial's share in an ensemble. */
+    public record Member(long trial, double weight) {}
+
+    /** How far a sweep has come. */
+    public record SweepProgress(
+            long id,
+            String name,
+            String state,
+            int plannedTrials,
+            int endedTrials,
+            String metric,
+            @Nullable Double bestScore,
+            List<Activity> running) {
+        public boolean ended() {
+            return state.equals(Sweep.FINISHED) || state.equals(Sweep.FAILED);
+        }
+    }
+
+    /** What a running trial is doing. The steps are those of its present stage, or 0 before that has begun. */
+    public record Activity(long trial, String activity, int step, int steps) {}
+
+    /** A run with its stages. */
+    public record RunSummary(
+            long id,
+            long trial,
+            String state,
+            @Nullable String error,
+            String model,
+            String modelRevision,
+            Map<String, Double> metrics,
+            List<StageSummary> stages) {}
+
+    /** A stage. It is reused if another run computed it. */
+    public record StageSummary(
+            int stage,
+            String objective,
+            boolean finished,
+            boolean reused,
+            @Nullable Integer bestStep,
+            Map<String, Double> metrics,
+            @Nullable Double trainExamplesPerS) {}
+
+    /** One point of a learning curve. */
+    public record CurvePoint(int stage, String metric, int step, double epoch, double value) {}
+
+    /** A live worker, with the run that it holds. */
+    public record WorkerSummary(
+            String id,
+            String host,
+            String device,
+            String precision,
+            @Nullable String warning,
+            @Nullable Long run) {}
+
+    /** The answer to a submission. It is resumed if an equal sweep was under way. */
+    public record Receipt(long id, String name, int plannedTrials, boolean resumed, List<String> notices) {}
+}

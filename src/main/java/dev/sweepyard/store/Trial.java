@@ -1,0 +1,43 @@
+package dev.sweepyard.store;
+
+import dev.sweepyard.data.Json;
+import dev.sweepyard.recipe.Settings;
+import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
+import jakarta.persistence.Entity;
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.GenerationType;
+import jakarta.persistence.Id;
+import org.hibernate.annotations.Immutable;
+import org.hibernate.annotations.JdbcTypeCode;
+import org.hibernate.type.SqlTypes;
+import org.jspecify.annotations.Nullable;
+
+/** One point of a sweep's space, with all the values that it uses. */
+@Entity
+@Immutable
+public class Trial extends PanacheEntityBase {
+    @Id
+    @GeneratedValue(strategy = GenerationType.IDENTITY)
+    public Long id;
+
+    public long sweepId;
+    public @Nullable String name;
+    public String fingerprint;
+
+    @JdbcTypeCode(SqlTypes.JSON)
+    String parameters;
+
+    public static Trial create(long sweepId, @Nullable String name, String fingerprint, Settings settings) {
+        Trial trial = new Trial();
+        trial.sweepId = sweepId;
+        trial.name = name;
+        trial.fingerprint = fingerprint;
+        trial.parameters = Json.write(settings);
+        trial.persist();
+        return trial;
+    }
+
+    public static boolean exists(long sweepId, String fingerprint) {
+        return count("sweepId = ?1 and fingerprint = ?2", sweepId, fingerprint) > 0;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.sweepyard.store;
+
+import dev.sweepyard.config.ServerConfig;
+import dev.sweepyard.hub.PinnedModel;
+import dev.sweepyard.recipe.Precision;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.transaction.Transactional;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The workers that are alive, and which of them are free. */
+@ApplicationScoped
+@Transactional
+public class Workers {
+    /**
+     * What a worker advertises.
+     *
+     * @param precision what {@code precision: auto} means on it
+     */
+    public record Profile(
+            String id,
+            String host,
+            String device,
+            Precision precision,
+            @Nullable String warning,
+            int partition) {}
+
+    /** A worker with no job, and the revision of the model that it used last. */
+    public record Free(
+            String id,
+            Precision precision,
+            int partition,
+            @Nullable String lastModel) {}
+
+    private final Sql sql;
+    private final Duration period;
+
+    Workers(Sql sql, ServerConfig config) {
+        this.sql = sql;
+        this.period = config.lease().dividedBy(2);
+    }
+
+    /** Also the heartbeat. */
+    public void advertise(Profile worker) {
+        sql.update(
+                """
+                insert into worker (id, host, device, precision, warning, partition, alive_until)
+                values (?, ?, ?, ?, ?, ?, now() + ?::interval)
+                on conflict (id) do update set alive_until = excluded.alive_until
+                """,
+                worker.id(),
+                worker.host(),
+                worker.device(),
+                worker.precision(),
+                worker.warning(),
+                worker.partition(),
+                period);
+    }
+
+    public void retire(String worker) {
+        sql.update("update worker set alive_until = now() where id = ?", worker);
+    }
+
+    public void holds(String worker, PinnedModel model) {
+        sql.update("update worker set last_model = ? where id = ?", model.revision(), worker);
+    }
+
+    /** Those heard from last come first, as they are the least likely to have just died. */
+    public List<Free> free() {
+        return sql.list(Free.class, """
+                select * from worker w
+                where alive_until > now() and not exists (select from attempt a where a.worker_id = w.id and a.active)
+                order by alive_until desc
+                """);
+    }
+
+    public int countOn(String host) {
+        return sql.value(Integer.class, "select count(*) from worker where host = ? and alive_until > now()", host)
+                .orElseThrow();
+    }
+}
