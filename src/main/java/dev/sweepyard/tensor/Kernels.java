@@ -9,7 +9,11 @@ public final class Kernels {
 
     /** The norm of all the elements together, in fp32. */
     public static Tensor jointNorm(List<Tensor> tensors) {
-        return Operator.STACK.call(Operator.NORMS.callForAll(tensors)).norm();
+        // Row by row: that runs in parallel, needs no fp32 copy of a bf16 tensor, and lets the rounding average out.
+        return Tensor.concat(tensors.stream()
+                        .map(tensor -> tensor.rowNorms().reshape(-1))
+                        .toList())
+                .norm();
     }
 
     public static void copyEach(List<Tensor> targets, List<Tensor> sources) {

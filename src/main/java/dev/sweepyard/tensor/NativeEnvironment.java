@@ -40,7 +40,7 @@ public final class NativeEnvironment {
 
         LibC libc = Native.load(Platform.C_LIBRARY_NAME, LibC.class);
         // Threads that spin for long collapse beside any other job; sleeping at once makes each operator wake them.
-        libc.setenv("GOMP_SPINCOUNT", "10000", 0);
+        libc.setenv("GOMP_SPINCOUNT", "2000", 0);
         // oneDNN keeps a kernel for each shape that it has seen.
         libc.setenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "1024", 0);
         libc.setenv("LRU_CACHE_CAPACITY", "32", 0);

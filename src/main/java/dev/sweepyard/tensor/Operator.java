@@ -24,7 +24,7 @@ enum Operator {
     NARROW("x: Tensor, start: int, length: int", "torch.narrow(x, 0, start, length)"),
     UNBIND("x: Tensor, axis: int", "torch.unbind(x, axis)", "List[Tensor]"),
     CONCAT("xs: List[Tensor]", "torch.cat(xs, 0)"),
-    STACK("xs: List[Tensor]", "torch.stack(xs, 0)"),
+
     ROWS("x: Tensor, ids: Tensor, sparse: bool", "torch.embedding(x, ids, -1, False, sparse)"),
     PLUS_ROWS("x: Tensor, ids: Tensor, rows: Tensor", "torch.index_add(x, 0, ids, rows)"),
     WITH_ROWS("x: Tensor, ids: Tensor, rows: Tensor", "torch.index_copy(x, 0, ids, rows)"),
@@ -41,7 +41,7 @@ enum Operator {
     FILL_WHERE("x: Tensor, mask: Tensor, value: float", "torch.masked_fill(x, mask, value)"),
     SUM("x: Tensor", "torch.sum(x)"),
     NORM("x: Tensor", "torch.linalg_vector_norm(x, 2, dtype=6)"),
-    ROW_NORMS("x: Tensor", "torch.linalg_vector_norm(x, 2, [1], True)"),
+    ROW_NORMS("x: Tensor", "torch.linalg_vector_norm(x, 2, [-1], True)"),
     TOP_INDICES("x: Tensor, k: int", "torch.topk(x, k)[1]"),
 
     LINEAR("x: Tensor, weight: Tensor, bias: Tensor", "torch.linear(x, weight, bias)"),
@@ -64,7 +64,7 @@ enum Operator {
             "loss: Tensor, leaves: List[Tensor]",
             "torch.grad([loss], leaves, None, None, False, True)",
             "List[Optional[Tensor]]"),
-    NORMS("xs: List[Tensor]", "torch._foreach_norm(xs, 2, 6)", "List[Tensor]"),
+
     COPY_EACH("xs: List[Tensor], sources: List[Tensor]", "torch._foreach_copy_(xs, sources)", "NoneType"),
     SCALE_EACH("xs: List[Tensor], scale: float", "torch._foreach_mul_(xs, scale)", "NoneType"),
     ADAM(Signatures.ADAM, "torch._fused_adam_" + Signatures.ADAM_CALL, "NoneType"),

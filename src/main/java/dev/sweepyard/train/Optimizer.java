@@ -72,7 +72,10 @@ final class Optimizer {
         // It stays a tensor, so that the host never waits for the device.
         Tensor divisor = maxNorm == 0
                 ? Tensor.of(1f)
-                : Kernels.jointNorm(flat).plus(CLIP_EPSILON).times(1 / maxNorm).atLeast(1);
+                : Kernels.jointNorm(gradients)
+                        .plus(CLIP_EPSILON)
+                        .times(1 / maxNorm)
+                        .atLeast(1);
         Tensor step = Tensor.of((float) ++steps);
         double decay = settings.get(TrainingParameters.WEIGHT_DECAY);
         boolean decoupled = settings.get(TrainingParameters.DECAY_MODE) == TrainingParameters.DecayMode.DECOUPLED;
