@@ -73,13 +73,12 @@ final class ServeCommand implements Callable<Integer> {
             services.start(home);
             WorkerSupervisor supervisor = new WorkerSupervisor();
             closer.register(supervisor::close);
-            closer.register(() -> LocalServer.withdraw(home));
 
             Map<String, String> properties = new HashMap<>(services.properties());
             URI url = roles.contains(Role.COORDINATOR) ? configureApi(home, properties) : null;
             return Service.run(home, Sets.difference(roles, Set.of(Role.WORKER)), properties, () -> {
                 if (url != null || !services.properties().isEmpty()) {
-                    LocalServer.announce(home, url, services.properties());
+                    closer.register(new LocalServer(url, services.properties()).announce(home));
                 }
                 supervisor.start(workerCount);
                 Terminal.note(

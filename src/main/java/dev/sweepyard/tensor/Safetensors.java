@@ -44,7 +44,7 @@ public final class Safetensors {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] prefix = Arrays.copyOf(in.readNBytes(Long.BYTES), Long.BYTES);
             long length = ByteBuffer.wrap(prefix).order(ByteOrder.LITTLE_ENDIAN).getLong();
-            if (length < 2 || length > MAX_HEADER_BYTES) {
+            if (length < 2 || length > Math.min(MAX_HEADER_BYTES, Files.size(file) - Long.BYTES)) {
                 throw damaged("it has no safetensors header");
             }
             dataStart = Long.BYTES + length;

@@ -1,0 +1,116 @@
+package dev.sweepyard.data;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import dev.sweepyard.Fixtures;
+import dev.sweepyard.recipe.SimilarityDefinition;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class TableTest {
+    private static final List<Row> CLEAN = List.of(
+            SimilarityDefinition.pair("0", "방이, 넓다", "방이 크다", 4.5),
+            SimilarityDefinition.pair("1", "\"네\" 했다", "아니요", 0.0));
+
+    static Stream<String> savedForms() {
+        String csv = "sentence1,sentence2,label\n\"방이, 넓다\",방이 크다,4.5\n\"\"\"네\"\" 했다\",아니요,0\n";
+        String first = "{\"sentence1\":\"방이, 넓다\",\"sentence2\":\"방이 크다\",\"labels\":{\"label\":4,\"real-label\":4.5}}";
+        String second = "{\"sentence2\":\"아니요\",\"sentence1\":\"\\\"네\\\" 했다\",\"label\":\"0\"}";
+        return Stream.of(
+                csv,
+                "\uFEFF" + csv.replace("\n", "\r\n").strip(),
+                "My data,,\n\n" + csv.replace("4.5\n", "4.5\n,,\n\n"),
+                csv.replace("sentence1,sentence2,label", " Sentence_1,\"SENTENCE 2\",Score"),
+                Normalizer.normalize(csv, Normalizer.Form.NFD),
+                "sentence1;sentence2;label\n방이, 넓다;방이 크다;4,5\n\"\"\"네\"\" 했다\";아니요;0\n",
+                "score\tsentence1\tsentence2\n4.5\t방이, 넓다\t방이 크다\n0\t\"네\" 했다\t아니요",
+                "score\tsentence1\tsentence2\n4.5\t\"방이, 넓다\"\t방이 크다\n0\t\"\"\"네\"\" 했다\"\t아니요\n",
+                "[\n" + first + ",\n" + second + "]",
+                first + "\n\n" + second + "\n");
+    }
+
+    @ParameterizedTest
+    @MethodSource("savedForms")
+    void everyUsualFormGivesTheSameRows(String text) {
+        assertThat(read(text)).isEqualTo(CLEAN);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            first,sentence2,label~a,b,1                   | d.csv, line 1: there is no column 'sentence1'
+            sentence1,sentence2,label,Label~a,b,1,2       | line 1: the column 'label' appears twice
+            sentence1,sentence2,label~a,b,1~~a,b,c,1      | line 4: the header has 3 fields but this row has 4
+            sentence1,sentence2,label~"a~a",b,1~a,b,high  | line 4: 'label' is "high"
+            sentence1,sentence2,label~a,b,NaN             | line 2: 'label' is "NaN"
+            sentence1,sentence2,label~a,b,1~a,b,          | line 3: 'label' is empty
+            sentence1,sentence2,label~a, ,1               | line 2: 'sentence2' is empty
+            label,sentence1,sentence2~1,a,"b~2,c,d        | line 2: a quote opens here and never closes
+            sentence1,sentence2,label~a,b,1~"a" b,c,1     | line 3: a quoted field does not end
+            sentence1,sentence2,label~                    | d.csv has no rows
+            {"sentence1":"a","sentence2":"b"}~{"sentence1 | line 2: this is not valid JSON
+            """)
+    void mistakeIsNamedWithItsLine(String text, String message) {
+        assertThatThrownBy(() -> read(text.replace('~', '\n')))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void anotherEncodingIsNamedAsTheCause(@TempDir Path folder) throws IOException {
+        Path file = Files.write(folder.resolve("d.csv"), "sentence1\n한글".getBytes("EUC-KR"));
+        assertThatThrownBy(() -> TextFile.read(file)).hasMessageContaining("is not UTF-8");
+    }
+
+    @Test
+    void anyTextSurvivesWritingAndReading() throws IOException {
+        Random random = new Random(7);
+        List<String> pieces = List.of("가", "a", " ", ",", ";", "\t", "\"", "\n", "😀", "#", "'");
+        Supplier<String> text = () -> random.ints(random.nextInt(6), 0, pieces.size())
+                .mapToObj(pieces::get)
+                .collect(Collectors.joining("", "x", "y"));
+        for (int round = 0; round < 600; round++) {
+            List<Row> rows = IntStream.range(0, 3)
+                    .mapToObj(i -> SimilarityDefinition.pair("id" + i, text.get(), text.get(), random.nextDouble()))
+                    .toList();
+            StringWriter file = new StringWriter();
+            try (CsvWriter csv =
+                    CsvWriter.builder().fieldSeparator(",;\t".charAt(round % 3)).build(file)) {
+                csv.writeRecord("id", "label", "sentence1", "sentence2");
+                rows.forEach(row -> csv.writeRecord(
+                        row.id(), row.label().toString(), row.input("sentence1"), row.input("sentence2")));
+            }
+            assertThat(read(file.toString())).as(file.toString()).isEqualTo(rows);
+        }
+    }
+
+    @Test
+    void holdoutKeepsEqualRowsOnOneSideAndFollowsItsSeed() {
+        List<Integer> keys = new Random(3).ints(500, 0, 200).boxed().toList();
+        List<Integer> held = Holdout.choose(keys, 0.2, 5);
+        assertThat(held)
+                .hasSizeBetween(100, 108)
+                .isEqualTo(Holdout.choose(keys, 0.2, 5))
+                .isNotEqualTo(Holdout.choose(keys, 0.2, 6));
+        assertThat(Holdout.without(keys, held)).doesNotContainAnyElementsOf(Holdout.pick(keys, held));
+    }
+
+    private static List<Row> read(String text) {
+        return Fixtures.SIMILARITY.read(TextFile.of("d.csv", text));
+    }
+}

@@ -1,0 +1,34 @@
+package dev.sweepyard.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class PackedBatchTest {
+    @Test
+    void everyTokenHasItsOwnSlotWithinOneLaneAndLittleIsPadding() {
+        Random random = new Random(5);
+        long tokens = 0;
+        long slots = 0;
+        for (int round = 0; round < 300; round++) {
+            List<Tokens> inputs = random.ints(1 + random.nextInt(40), 1, 70)
+                    .mapToObj(length -> new Tokens(random.ints(length, 0, 999).toArray(), new int[length]))
+                    .toList();
+            PackedBatch batch = new PackedBatch(inputs);
+            for (int input = 0; input < inputs.size(); input++) {
+                int start = batch.slot(input, 0);
+                int end = start + inputs.get(input).length();
+                assertThat(Arrays.copyOfRange(batch.ids(), start, end))
+                        .isEqualTo(inputs.get(input).ids());
+                assertThat(Arrays.copyOfRange(batch.owners(), start, end)).containsOnly(input);
+                assertThat((end - 1) / batch.laneLength()).isEqualTo(start / batch.laneLength());
+                tokens += end - start;
+            }
+            slots += batch.ids().length;
+        }
+        assertThat((double) slots / tokens).isLessThan(1.06);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.sweepyard.recipe;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sweepyard.Fixtures;
+import dev.sweepyard.data.Json;
+import dev.sweepyard.data.Row;
+import dev.sweepyard.hub.PinnedModel;
+import java.util.List;
+import java.util.OptionalInt;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RunSpecTest {
+    private static final PinnedModel MODEL = new PinnedModel("m", "revision", 2, 32);
+    private static final DataPlan DATA = new DataPlan("train", "validation", 0, 0, null, null, null);
+    private static final String STAGED = "'tapt_epochs':1,'stages':[{'loss':'huber'},{'loss':'plcc'}]";
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'learning_rate':3e-5                                                   | 3
+            'tapt_epochs':1,'stages':[{'loss':'huber'},{'loss':'plcc'},{}]         | 3
+            'stages':[{'loss':'huber'},{'loss':'plcc','learning_rate':0.1}]        | 2
+            'stages':[{'loss':'huber'}]                                            | 2
+            'seed':7                                                               | 1
+            'batch_size':8                                                         | 1
+            'switch_sentences':true                                                | 1
+            'tapt_seed':1                                                          | 0
+            'tapt_epochs':0                                                        | 0
+            'precision':'fp32'                                                     | 0
+            """)
+    void stagesAreSharedUpToTheFirstThatASettingChanges(String change, int shared) {
+        assertThat(sharedWith(keys(STAGED + "," + change, MODEL, DATA))).isEqualTo(shared);
+    }
+
+    @Test
+    void keysFollowTheDataThatAStageReads() {
+        assertThat(sharedWith(keys(STAGED, new PinnedModel("m", "other", 2, 32), DATA)))
+                .isZero();
+        assertThat(sharedWith(keys(STAGED, MODEL, new DataPlan("other", "validation", 0, 0, null, null, null))))
+                .isZero();
+        assertThat(sharedWith(keys(STAGED, MODEL, new DataPlan("train", "validation", 0, 0, null, "text", null))))
+                .isZero();
+        DataPlan otherValidation = new DataPlan("train", "other", 0, 0, null, null, null);
+        assertThat(sharedWith(keys(STAGED, MODEL, otherValidation))).isOne();
+        assertThat(keys(STAGED + ",'tapt_text':'all'", MODEL, otherValidation))
+                .doesNotContainAnyElementsOf(keys(STAGED + ",'tapt_text':'all'", MODEL, DATA));
+    }
+
+    @Test
+    void pointsThatTrainAlikeResolveAlike() {
+        assertThat(resolve("'stages':[{'loss':'L1','epochs':2.0}],'tapt_seed':5,'max_length':500", MODEL))
+                .isEqualTo(resolve("'loss':'l1','epochs':2", MODEL));
+        assertThat(resolve("'seed':1", MODEL).get(TrainingParameters.MAX_LENGTH))
+                .isEqualTo(32);
+    }
+
+    @Test
+    void valuesThatCannotWorkTogetherAreRefused() {
+        assertThatThrownBy(() -> resolve(STAGED + ",'batch_size':1", MODEL)).hasMessageContaining("PLCC");
+        assertThatThrownBy(() -> resolve("'freeze_layers':3", MODEL)).hasMessageContaining("has 2 layers");
+    }
+
+    @Test
+    void submissionIsClippedToTheLabelRangeAndRoundedOnRequest() {
+        List<Row> rows = Fixtures.learnableRows(3, 0);
+        assertThat(Fixtures.SIMILARITY.submission(
+                        rows, Fixtures.column(-0.3, 2.345, 5.2), Fixtures.rows("train"), OptionalInt.of(1)))
+                .containsExactly(
+                        List.of("id", "target"),
+                        List.of("row-0", "0.0"),
+                        List.of("row-1", "2.3"),
+                        List.of("row-2", "5.0"));
+    }
+
+    private static long sharedWith(List<String> keys) {
+        return keys(STAGED, MODEL, DATA).stream().filter(keys::contains).count();
+    }
+
+    private static List<String> keys(String settings, PinnedModel model, DataPlan data) {
+        return new RunSpec("similarity", resolve(settings, model), model, data, "val_pearson")
+                .stages().stream().map(RunSpec.Stage::key).toList();
+    }
+
+    private static Settings resolve(String settings, PinnedModel model) {
+        return Recipe.resolve(
+                Fixtures.SIMILARITY,
+                Fixtures.settings(
+                        Json.read(("{'model_name':'m'," + settings + "}").replace('\'', '"'), JsonNode.class)),
+                model);
+    }
+}
