@@ -31,7 +31,8 @@ create table sweep (
     trial_count    integer not null,
     next_point     bigint not null,
     search_ended   boolean not null,
-    state          text not null check (state in ('running', 'reducing', 'finished', 'failed')),
+    cancelled      boolean not null,
+    state          text not null check (state in ('running', 'reducing', 'finished', 'cancelled', 'failed')),
     error          text,
     created_at     timestamptz not null default now(),
     ended_at       timestamptz
@@ -52,7 +53,7 @@ create table run (
     id         bigint generated always as identity primary key,
     trial_id   bigint not null references trial on delete cascade,
     model      jsonb not null,
-    state      text not null check (state in ('queued', 'running', 'finished', 'diverged', 'failed')),
+    state      text not null check (state in ('queued', 'running', 'finished', 'diverged', 'cancelled', 'failed')),
     failures   integer not null default 0,
     error      text,
     best_stage integer, -- a position in run_stage

@@ -1,5 +1,6 @@
 package dev.sweepyard.api;
 
+import dev.sweepyard.coordinator.Dispatcher;
 import dev.sweepyard.coordinator.Submissions;
 import dev.sweepyard.reducer.Ensembles;
 import dev.sweepyard.store.Ensemble;
@@ -38,8 +39,10 @@ public class SweepResource {
     private final Submissions submissions;
     private final Results results;
     private final Ensembles ensembles;
+    private final Dispatcher dispatcher;
 
-    SweepResource(Submissions submissions, Results results, Ensembles ensembles) {
+    SweepResource(Submissions submissions, Results results, Ensembles ensembles, Dispatcher dispatcher) {
+        this.dispatcher = dispatcher;
         this.submissions = submissions;
         this.results = results;
         this.ensembles = ensembles;
@@ -96,6 +99,14 @@ public class SweepResource {
     @Operation(summary = "How far a sweep has come, and what its running trials are doing")
     public SweepProgress progress(String sweep) {
         return results.progress(Sweep.named(sweep));
+    }
+
+    @POST
+    @Path("{sweep}/cancel")
+    @Operation(summary = "End a sweep's open trials now. Those that have finished still make its ensemble")
+    public SweepProgress cancel(String sweep) {
+        dispatcher.cancel(sweep);
+        return progress(sweep);
     }
 
     @GET

@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             SubmitCommand.class,
             StatusCommand.class,
             ResultsCommand.class,
+            CancelCommand.class,
             EnsembleCommand.class,
             SqlCommand.class
         })

@@ -27,6 +27,8 @@ final class ProgressDisplay {
     private final long sweep;
     private final Set<Long> reported = new HashSet<>();
     private final Set<String> warnings = new HashSet<>();
+    private final Set<Long> started = new HashSet<>();
+    private WorkerSummary[] workers = {};
     private Instant nextPlainLine = Instant.MIN;
 
     ProgressDisplay(long sweep) {
@@ -39,12 +41,17 @@ final class ProgressDisplay {
     }
 
     void update(ApiClient api, SweepProgress progress) throws IOException {
-        WorkerSummary[] workers = api.get("workers", WorkerSummary[].class);
-        Arrays.stream(workers)
-                .map(WorkerSummary::warning)
-                .filter(Objects::nonNull)
-                .filter(warnings::add)
-                .forEach(warning -> announce("warning: " + warning));
+        // A new worker shows as a trial that was not running before.
+        if (progress.running().isEmpty()
+                || started.addAll(
+                        progress.running().stream().map(Activity::trial).toList())) {
+            workers = api.get("workers", WorkerSummary[].class);
+            Arrays.stream(workers)
+                    .map(WorkerSummary::warning)
+                    .filter(Objects::nonNull)
+                    .filter(warnings::add)
+                    .forEach(warning -> announce("warning: " + warning));
+        }
         if (progress.endedTrials() > reported.size()) {
             api.get("sweeps/" + sweep, SweepSummary.class).trials().stream()
                     .filter(trial -> !trial.state().matches("queued|running") && reported.add(trial.id()))

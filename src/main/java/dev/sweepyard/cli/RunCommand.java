@@ -2,6 +2,7 @@ package dev.sweepyard.cli;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sweepyard.store.Summaries.SweepProgress;
+import dev.sweepyard.store.Sweep;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,7 +17,8 @@ import picocli.CommandLine.Parameters;
         description =
                 "Run a sweep to its end and print the leaderboard. Starts a server unless one is up. After an interruption it carries on.")
 final class RunCommand implements Callable<Integer> {
-    private static final Duration POLL = Duration.ofMillis(500);
+    // Each request takes a core from the training threads for a moment, and they wait for each other.
+    private static final Duration POLL = Duration.ofSeconds(1);
     private static final Duration OUTAGE_LIMIT = Duration.ofMinutes(2);
 
     @Parameters(paramLabel = "SWEEP.yaml", description = "The sweep file.")
@@ -40,7 +42,14 @@ final class RunCommand implements Callable<Integer> {
             }
         }));
         try (ServerOnDemand server = new ServerOnDemand("--workers=" + workers.value())) {
-            long id = sweep.submit(server.client(), true).id();
+            ApiClient api = server.client();
+            long id = sweep.submit(api, true).id();
+            for (SweepProgress earlier : api.get("sweeps", SweepProgress[].class)) {
+                if (earlier.id() < id && earlier.state().equals(Sweep.RUNNING)) {
+                    Terminal.note("notice: Sweep %d (%s) is unfinished and goes first. `sweepyard cancel %d` ends it."
+                            .formatted(earlier.id(), earlier.name(), earlier.id()));
+                }
+            }
             watching = true;
             try {
                 watch(server, id);

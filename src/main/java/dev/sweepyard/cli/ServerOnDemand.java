@@ -19,6 +19,7 @@ final class ServerOnDemand implements AutoCloseable {
     private final Home home = Home.fromEnvironment();
     private final List<String> arguments;
     private volatile @Nullable Process child;
+    private volatile boolean closed;
 
     ServerOnDemand(String... serveOptions) {
         arguments = Lists.asList("serve", serveOptions);
@@ -44,6 +45,9 @@ final class ServerOnDemand implements AutoCloseable {
             Process started = child;
             if (found.isPresent()) {
                 return found.get();
+            } else if (closed) {
+                // The process is ending, and has stopped the server itself.
+                Uninterruptibles.joinUninterruptibly(Thread.currentThread());
             } else if (started == null
                     || (!started.isAlive() && started.exitValue() == ServeCommand.HOME_IN_USE && starts < MAX_STARTS)) {
                 // If the home is in use, another command's server is starting or stopping; either ends soon.
@@ -64,6 +68,7 @@ final class ServerOnDemand implements AutoCloseable {
     /** Stops the server if this command started it. */
     @Override
     public void close() {
+        closed = true;
         Process started = child;
         if (started != null) {
             Children.stop(started);

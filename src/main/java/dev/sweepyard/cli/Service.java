@@ -7,6 +7,7 @@ import dev.sweepyard.messaging.Topics;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import java.io.Closeable;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,7 +23,10 @@ public final class Service implements QuarkusApplication {
     private static Callable<?> whenReady = () -> true;
 
     /** Returns the exit code. */
-    static int run(Home home, Set<Role> roles, Map<String, String> properties, Callable<?> ready) {
+    static int run(Home home, Set<Role> roles, Map<String, String> properties, Callable<?> ready) throws IOException {
+        // Made here so that they are private even in a home that the user made.
+        home.folder("uploads");
+        home.folder("artifacts");
         boolean worker = roles.contains(Role.WORKER);
         Map<String, String> all = new HashMap<>(properties);
         all.put("sweepyard.home", home.path().toString());

@@ -16,11 +16,13 @@ import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import java.time.Duration;
-import java.util.OptionalLong;
+import java.util.Optional;
 
 /** The coordinator's loop: takes back lapsed leases, gives each free worker a job, and hands ended sweeps on. */
 @ApplicationScoped
-class Dispatcher {
+public class Dispatcher {
+    private static final Duration LOCK_IDLE_LIMIT = Duration.ofSeconds(30);
+
     private final Sql sql;
     private final Leases leases;
     private final Workers workers;
@@ -52,6 +54,20 @@ class Dispatcher {
         loop.wake();
     }
 
+    /** Ends a sweep's open trials now. Those that have finished still make its ensemble. */
+    public void cancel(String reference) {
+        exclusively(() -> {
+            Sweep sweep = Sweep.named(reference);
+            if (sweep.state.equals(Sweep.RUNNING)) {
+                sweep.cancelled = true;
+                sweep.searchEnded = true;
+                leases.revoke(sweep.id);
+                runs.cancelOpen(sweep.id);
+                handOverEndedSweeps();
+            }
+        });
+    }
+
     private void dispatch() {
         // Its own transaction, so that lapsed attempts are not locked while trials are planned.
         exclusively(leases::expire);
@@ -68,13 +84,14 @@ class Dispatcher {
     /** One coordinator at a time, so that a point or a stage is never given out twice. */
     private void exclusively(Runnable work) {
         QuarkusTransaction.requiringNew().run(() -> {
+            sql.abortIfIdleFor(LOCK_IDLE_LIMIT);
             sql.lock("dispatch");
             work.run();
         });
     }
 
     private boolean assign(Workers.Free worker) {
-        OptionalLong run = runs.nextRunnable(worker.lastModel());
+        Optional<Long> run = runs.nextRunnable(worker.lastModel());
         while (run.isEmpty() && planner.addTrial(worker.precision())) {
             run = runs.nextRunnable(worker.lastModel());
         }
@@ -84,7 +101,7 @@ class Dispatcher {
 
     private void handOverEndedSweeps() {
         for (Sweep sweep : Sweep.<Sweep>list("state = ?1 and searchEnded = true", Sweep.RUNNING)) {
-            if (runs.count(sweep.id, Runs.State.QUEUED, Runs.State.RUNNING) == 0) {
+            if (runs.countOpen(sweep.id) == 0) {
                 sweep.state = Sweep.REDUCING;
                 outbox.announce(Event.TRIALS_ENDED);
             }

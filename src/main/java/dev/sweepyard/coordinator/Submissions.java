@@ -157,7 +157,9 @@ public class Submissions {
                 role, datasets.save(input.format(), input.name(), input.rows()).id()));
         Sweep fresh = Sweep.of(file, source.text(), file.data().plan(ids), pinned);
         Optional<Sweep> underWay = resume
-                ? Sweep.find("fingerprint = ?1 and endedAt is null order by id", fresh.fingerprint)
+                ? Sweep.find(
+                                "fingerprint = ?1 and endedAt is null and cancelled = false order by id",
+                                fresh.fingerprint)
                         .firstResultOptional()
                 : Optional.empty();
         if (underWay.isEmpty()) {

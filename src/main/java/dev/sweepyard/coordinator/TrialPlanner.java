@@ -24,7 +24,7 @@ import java.util.Optional;
 @ApplicationScoped
 class TrialPlanner {
     /** How far to look past trials that wait for a shared stage, for one that can run now. */
-    private static final int MAX_WAITING = 256;
+    private static final int MAX_OPEN = 512;
 
     private final Runs runs;
     private final Cache<Long, SweepFile> files =
@@ -38,8 +38,7 @@ class TrialPlanner {
     boolean addTrial(Precision workerPrecision) {
         List<Sweep> searching = Sweep.list("state = ?1 and searchEnded = false order by id", Sweep.RUNNING);
         return searching.stream()
-                .anyMatch(sweep ->
-                        runs.count(sweep.id, Runs.State.QUEUED) < MAX_WAITING && addTrial(sweep, workerPrecision));
+                .anyMatch(sweep -> runs.countOpen(sweep.id) < MAX_OPEN && addTrial(sweep, workerPrecision));
     }
 
     private boolean addTrial(Sweep sweep, Precision workerPrecision) {

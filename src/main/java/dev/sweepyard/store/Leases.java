@@ -44,6 +44,7 @@ public class Leases {
 
     /** Takes up what is on offer to this worker. A message that comes twice or late finds nothing. */
     public Optional<Lease> start(String worker) {
+        sql.abortIfIdleFor(period);
         return sql.first(Lease.class, """
                 update attempt set state = 'running', started_at = now(), lease_until = now() + ?::interval
                 where worker_id = ? and active and state = 'offered'
@@ -53,6 +54,7 @@ public class Leases {
 
     /** Returns false if the lease is lost. */
     public boolean renew(Lease lease, @Nullable String activity) {
+        sql.abortIfIdleFor(period);
         return sql.update(
                         "update attempt set lease_until = clock_timestamp() + ?::interval, activity = coalesce(?, activity) where id = ? and state = 'running'",
                         period,
@@ -81,6 +83,13 @@ public class Leases {
                 lease.attempt());
     }
 
+    /** Ends a sweep's attempts. Each worker learns of it at its next heartbeat or write. */
+    public void revoke(long sweep) {
+        sql.update(
+                "update attempt set state = 'released', ended_at = now() where active and run_id in (select r.id from run r join trial t on t.id = r.trial_id where t.sweep_id = ?)",
+                sweep);
+    }
+
     /** Takes back the runs of workers that have gone silent, and returns how many. */
     public int expire() {
         graceAfterOutage();
@@ -92,7 +101,9 @@ public class Leases {
                 """);
         for (Lapsed attempt : lapsed) {
             // Its next heartbeat, if there is one, brings it back.
-            sql.update("update worker set alive_until = now() where id = ?", attempt.workerId());
+            sql.update(
+                    "update worker set alive_until = now() where id = (select id from worker where id = ? for no key update skip locked)",
+                    attempt.workerId());
             if (attempt.started()) {
                 runs.retryOrFail(
                         attempt.runId(), "Its worker stopped answering. It may have been killed or run out of memory.");

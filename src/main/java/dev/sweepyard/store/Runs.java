@@ -1,13 +1,12 @@
 package dev.sweepyard.store;
 
-import dev.sweepyard.data.Json;
 import dev.sweepyard.hub.PinnedModel;
 import dev.sweepyard.recipe.RunSpec;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.transaction.Transactional;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The queue of runs, and their outcomes. */
@@ -15,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 @Transactional
 public class Runs {
     private static final int MAX_FAILURES = 3;
+    private static final String OPEN_IN_SWEEP =
+            "state in ('queued', 'running') and trial_id in (select id from trial where sweep_id = ?)";
 
     /** Where a run stands. */
     public enum State {
@@ -22,6 +23,7 @@ public class Runs {
         RUNNING,
         FINISHED,
         DIVERGED,
+        CANCELLED,
         FAILED
     }
 
@@ -59,8 +61,8 @@ public class Runs {
      * A queued run, for choice one of the given model. A run that needs a stage which another is about to compute is
      * passed over: it will find that stage finished.
      */
-    public OptionalLong nextRunnable(@Nullable String modelRevision) {
-        return sql.values(Long.class, """
+    public Optional<Long> nextRunnable(@Nullable String modelRevision) {
+        return sql.value(Long.class, """
                 with claimed as materialized (
                     select theirs.key from attempt a join run_stage theirs using (run_id)
                     where a.active and not exists (select from stage s where s.key = theirs.key and s.reusable))
@@ -69,18 +71,17 @@ public class Runs {
                   and not exists (select from run_stage mine join claimed using (key) where mine.run_id = r.id)
                 order by r.model ->> 'revision' is distinct from ?, r.id
                 limit 1
-                """, modelRevision).stream()
-                .mapToLong(Long::longValue)
-                .findFirst();
+                """, modelRevision);
     }
 
-    public long count(long sweep, State... states) {
-        return sql.value(
-                        Long.class,
-                        "select count(*) from run r join trial t on t.id = r.trial_id where t.sweep_id = ? and r.state in (select json_array_elements_text(?::json))",
-                        sweep,
-                        Json.write(states))
+    /** How many of a sweep's runs are queued or running. */
+    public long countOpen(long sweep) {
+        return sql.value(Long.class, "select count(*) from run where " + OPEN_IN_SWEEP, sweep)
                 .orElseThrow();
+    }
+
+    public void cancelOpen(long sweep) {
+        sql.update("update run set state = 'cancelled' where " + OPEN_IN_SWEEP, sweep);
     }
 
     public RunSpec spec(long run) {

@@ -73,6 +73,11 @@ public class Sql {
         values(Boolean.class, "select true from pg_advisory_xact_lock(hashtextextended(?, 0))", "sweepyard " + name);
     }
 
+    /** Has PostgreSQL end this transaction if the process falls silent in it, so that a frozen one frees its locks. */
+    public void abortIfIdleFor(Duration limit) {
+        update("set local idle_in_transaction_session_timeout = " + limit.toMillis());
+    }
+
     private <T> List<T> read(String query, Class<T> type, @Nullable Object[] arguments) {
         return with(query, prepared -> {
             List<T> rows = new ArrayList<>();

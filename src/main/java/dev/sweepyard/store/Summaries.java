@@ -57,7 +57,7 @@ public final class Summaries {
             @Nullable Double bestScore,
             List<Activity> running) {
         public boolean ended() {
-            return state.equals(Sweep.FINISHED) || state.equals(Sweep.FAILED);
+            return !state.equals(Sweep.RUNNING) && !state.equals(Sweep.REDUCING);
         }
     }
 

@@ -31,6 +31,7 @@ public class Sweep extends PanacheEntityBase {
     public static final String RUNNING = "running";
     public static final String REDUCING = "reducing";
     public static final String FINISHED = "finished";
+    public static final String CANCELLED = "cancelled";
     public static final String FAILED = "failed";
 
     @Id
@@ -50,6 +51,7 @@ public class Sweep extends PanacheEntityBase {
     public long nextPoint;
 
     public boolean searchEnded;
+    public boolean cancelled;
     public String state;
     public @Nullable String error;
     public @Nullable Instant endedAt;
@@ -101,7 +103,11 @@ public class Sweep extends PanacheEntityBase {
     }
 
     public void end(@Nullable String failure) {
-        state = failure == null ? FINISHED : FAILED;
+        if (cancelled) {
+            state = CANCELLED;
+        } else {
+            state = failure == null ? FINISHED : FAILED;
+        }
         error = failure;
         endedAt = Instant.now();
     }

@@ -22,7 +22,7 @@ final class Optimizer {
      * On a CPU the update is bound by memory. Taking this many elements at a time keeps a slice in cache from the
      * widening of its gradient, through the update, to the refresh of its bf16 copy.
      */
-    private static final long CPU_SLICE = 1 << 19;
+    private static final long CPU_SLICE = 1 << 18;
 
     private static final double CLIP_EPSILON = 1e-6;
 

@@ -289,6 +289,23 @@ class SweepIT {
     }
 
     @Test
+    void cancelEndsRunningTrialsAndKeepsTheFinishedOnes() throws IOException {
+        int id = yard.submit(yard.sweepFile("endless", "seed: 77, epochs: {values: [1, 9000, 9001, 9002]}", ""));
+        yard.awaitValue("select count(*) from stages where step > 0 and sweep_id = " + id, "3");
+        assertThat(yard.launch("cancel", "endless").expect(0)).contains("cancelled");
+
+        SweepSummary sweep = yard.summary(id);
+        assertThat(sweep.state()).isEqualTo("cancelled");
+        assertThat(sweep.trials())
+                .map(Summaries.TrialSummary::state)
+                .containsExactly("finished", "cancelled", "cancelled");
+        assertThat(sweep.ensemble().members()).hasSize(1);
+        assertThat(yard.summary(yard.submit(yard.sweepFile("after", "seed: 78, max_steps: 1", "")))
+                        .state())
+                .isEqualTo("finished");
+    }
+
+    @Test
     void mistakesAreProblemDocumentsAndStoreNothing() throws IOException {
         double before = yard.number("select count(*) from sweeps");
         Path missingModel = yard.sweepFile("missing", "seed: 1", "");
