@@ -16,7 +16,7 @@ import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestResponse;
 
-/** Ensembles. A path names one by its id, or by the name that a user gave it. */
+/** Ensembles. A path names one by its id or its name. */
 @Path("/api/v1/ensembles")
 @Transactional
 public class EnsembleResource {

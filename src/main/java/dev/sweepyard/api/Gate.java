@@ -44,7 +44,7 @@ class Gate {
             refuse(
                     context,
                     401,
-                    "Send the server's token as 'Authorization: Bearer TOKEN', or set SWEEPYARD_TOKEN. It is in the file 'token' in the server's SWEEPYARD_HOME.");
+                    "The token is missing or wrong. Send the server's token as 'Authorization: Bearer TOKEN', or set SWEEPYARD_TOKEN. It is in the file 'token' in the server's SWEEPYARD_HOME.");
         } else if (length != null && length > MAX_BODY_BYTES) {
             refuse(context, 413, "A request may be at most " + (MAX_BODY_BYTES >> 20) + " MB.");
         } else {

@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Doubles;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Json;
+import dev.sweepyard.data.TextFile;
 import dev.sweepyard.store.Summaries.EnsembleSummary;
+import dev.sweepyard.sweep.EnsembleOrder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,6 +62,18 @@ final class EnsembleCommand implements Callable<Integer> {
                 .put("round", round);
         order.set("sweeps", sweeps.isEmpty() ? null : Json.tree(sweeps));
         order.set("members", trials.isEmpty() ? null : members());
+        try {
+            EnsembleOrder.parse(TextFile.of("options", order.toString()));
+        } catch (BadInputException e) {
+            // Shown before any server starts, and by the option's name.
+            throw new BadInputException(
+                    String.valueOf(e.getMessage())
+                            .replaceFirst("^options, line 1: (?=\\w+:)", "--")
+                            .replaceFirst("^options, line 1: ", "")
+                            .replace("top_k", "top-k")
+                            .replace("members", "trials"),
+                    e);
+        }
         out.prepare();
         try (ServerOnDemand server = ServerOnDemand.withoutWorkers()) {
             ApiClient api = server.client();

@@ -37,12 +37,13 @@ record LocalSweep(Path folder, Map<String, Path> parts) {
         Receipt receipt = Json.read(
                 api.upload("sweeps?resume=" + resume + "&base=" + ApiClient.encode(folder), parts), Receipt.class);
         receipt.notices().forEach(notice -> Terminal.note("notice: " + notice));
-        Terminal.note("%s sweep %d (%s), with up to %d trials."
+        Terminal.note("%s sweep %d (%s), with up to %d trial%s."
                 .formatted(
                         receipt.resumed() ? "Carrying on with" : "Submitted",
                         receipt.id(),
                         receipt.name(),
-                        receipt.plannedTrials()));
+                        receipt.plannedTrials(),
+                        receipt.plannedTrials() == 1 ? "" : "s"));
         return receipt;
     }
 }

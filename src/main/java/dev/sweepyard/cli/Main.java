@@ -40,7 +40,7 @@ public final class Main {
 
     public static void main(String... arguments) {
         // Until Quarkus has started, its log manager would queue every library's debug output.
-        Logger.getLogger("").setLevel(Level.WARNING);
+        Logger.getLogger("").setLevel(Level.SEVERE);
         System.exit(new CommandLine(new Main())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)

@@ -23,7 +23,8 @@ final class OutputFolder {
                 Files.createDirectories(folder);
             }
         } catch (IOException e) {
-            throw new BadInputException("--out " + folder + " cannot be made a folder: " + e, e);
+            throw new BadInputException(
+                    "--out " + folder + " is a file, or cannot be created. Give a folder that you can write to.", e);
         }
     }
 
@@ -40,8 +41,9 @@ final class OutputFolder {
             Files.writeString(folder.resolve("predictions.csv"), api.get(predictionsPath.get()));
             Terminal.note("Wrote summary.json and predictions.csv to " + folder + ".");
         } else {
-            Terminal.note(
-                    "Wrote summary.json to " + folder + ". There is no ensemble, so predictions.csv was not written.");
+            // An earlier sweep's would pass for this one's.
+            Files.deleteIfExists(folder.resolve("predictions.csv"));
+            Terminal.note("Wrote summary.json to " + folder + ". There is no ensemble, and so no predictions.csv.");
         }
     }
 }

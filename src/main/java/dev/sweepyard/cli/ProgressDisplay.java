@@ -14,12 +14,12 @@ import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.commons.lang3.StringUtils;
 
 /** Live progress: a line for each trial that ends, and a status line that a terminal redraws and a pipe gets now and then. */
 final class ProgressDisplay {
     private static final Duration PLAIN_INTERVAL = Duration.ofSeconds(10);
-    private static final int LINE_WIDTH = 79;
+    // With wrapping off, a line too long for the terminal is cut and can still be redrawn.
+    private static final String UNWRAPPED = "\033[?7l%s\033[?7h";
     private static final String ERASE_LINE = "\r\033[K";
 
     // The launcher says so: from JDK 22 on, System.console() exists for pipes too.
@@ -67,7 +67,7 @@ final class ProgressDisplay {
                                 .map(ProgressDisplay::describe)
                                 .collect(Collectors.joining(" | ")));
         if (redraws) {
-            Terminal.ERR.print(ERASE_LINE + (progress.ended() ? "" : StringUtils.abbreviate(status, LINE_WIDTH)));
+            Terminal.ERR.print(ERASE_LINE + (progress.ended() ? "" : UNWRAPPED.formatted(status)));
         } else if (!progress.ended() && Instant.now().isAfter(nextPlainLine)) {
             Terminal.note(status);
             nextPlainLine = Instant.now().plus(PLAIN_INTERVAL);
@@ -75,10 +75,10 @@ final class ProgressDisplay {
     }
 
     private static String outcome(TrialSummary trial, String metric) {
-        return "Trial " + trial.id() + " " + trial.state() + ": "
-                + (trial.error() != null
-                        ? trial.error()
-                        : metric + " " + Terminal.number(trial.metrics().get(metric)));
+        String score = trial.metrics().containsKey(metric)
+                ? ": " + metric + " " + Terminal.number(trial.metrics().get(metric))
+                : "";
+        return "Trial " + trial.id() + " " + trial.state() + (trial.error() != null ? ": " + trial.error() : score);
     }
 
     private void announce(String line) {

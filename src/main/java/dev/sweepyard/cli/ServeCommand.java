@@ -6,10 +6,12 @@ import com.google.common.net.HostAndPort;
 import dev.sweepyard.config.Environment;
 import dev.sweepyard.config.Home;
 import dev.sweepyard.config.Role;
+import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.embedded.EmbeddedServices;
 import dev.sweepyard.embedded.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
@@ -61,6 +63,9 @@ final class ServeCommand implements Callable<Integer> {
         if (roles.equals(Set.of(Role.WORKER))) {
             return WorkerCommand.work(supervised);
         }
+        if (port != null && roles.contains(Role.COORDINATOR)) {
+            checkPort(port);
+        }
         int workerCount = roles.contains(Role.WORKER) ? workers.value() : 0;
         Home home = Home.fromEnvironment();
         try (Closer closer = Closer.create()) {
@@ -92,6 +97,18 @@ final class ServeCommand implements Callable<Integer> {
                 return HOME_IN_USE;
             }
             throw e;
+        }
+    }
+
+    @SuppressWarnings("AddressSelection") // the HTTP server binds the first address too
+    private void checkPort(int wanted) {
+        try {
+            new ServerSocket(wanted, 1, InetAddress.getByName(host)).close();
+        } catch (IOException | IllegalArgumentException e) {
+            throw new BadInputException(
+                    "The API cannot listen on " + host + ", port " + wanted + ": " + e.getMessage()
+                            + ". Change --host or --port.",
+                    e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sweepyard.cli;
 
+import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sweepyard.config.Home;
 import dev.sweepyard.config.Role;
@@ -39,7 +40,13 @@ public final class Service implements QuarkusApplication {
 
         whenReady = ready;
         AtomicInteger exit = new AtomicInteger();
-        Quarkus.run(Service.class, (code, failure) -> exit.set(code));
+        Quarkus.run(Service.class, (code, failure) -> {
+            exit.set(code);
+            if (failure != null) {
+                Terminal.note("error: Sweepyard could not start: "
+                        + Throwables.getRootCause(failure).getMessage());
+            }
+        });
         return exit.get();
     }
 

@@ -13,10 +13,12 @@ import dev.sweepyard.hub.PinnedModel;
 import dev.sweepyard.messaging.Event;
 import dev.sweepyard.messaging.Outbox;
 import dev.sweepyard.recipe.DataFormats;
+import dev.sweepyard.recipe.DataPlan;
 import dev.sweepyard.recipe.Recipe;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.SimilarityDefinition;
 import dev.sweepyard.recipe.Splits;
+import dev.sweepyard.recipe.TaptParameters;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.store.Datasets;
 import dev.sweepyard.store.Sql;
@@ -29,6 +31,7 @@ import dev.sweepyard.sweep.SweepFile;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -167,6 +170,21 @@ public class Submissions {
             outbox.announce(Event.SWEEP_SUBMITTED);
         }
         Sweep sweep = underWay.orElse(fresh);
-        return new Receipt(sweep.id, sweep.name, sweep.plannedTrials, underWay.isPresent(), file.notices());
+        return new Receipt(
+                sweep.id, sweep.name, sweep.plannedTrials, underWay.isPresent(), notices(file, fresh.dataPlan()));
+    }
+
+    private static List<String> notices(SweepFile file, DataPlan data) {
+        List<String> notices = new ArrayList<>(file.notices());
+        if (data.train().equals(data.validation())) {
+            notices.add("The validation rows are the training rows, so the scores will say nothing of new text.");
+        }
+        if (data.unlabelled() != null && !file.sets(TaptParameters.EPOCHS)) {
+            notices.add("data.unlabelled has no effect without tapt_epochs.");
+        }
+        if (data.synonyms() != null && !file.sets(SimilarityDefinition.EDA_COPIES)) {
+            notices.add("data.synonyms has no effect without eda_copies.");
+        }
+        return notices;
     }
 }

@@ -5,9 +5,15 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
-/** The cells of one record by canonical column name, and where it stands in its file. */
-public record Cells(TextFile file, long line, Map<String, String> values, boolean decimalComma) {
+/**
+ * The cells of one record by canonical column name, and where it stands in its file.
+ *
+ * @param semicolons whether they separate the file's fields, as they do where the comma is the decimal mark
+ */
+public record Cells(TextFile file, long line, Map<String, String> values, boolean semicolons) {
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
+
+    private static final Pattern THOUSANDS = Pattern.compile("[+-]?[1-9]\\d{0,2},\\d{3}");
 
     /** Empty when the column is absent or the cell blank. */
     public Optional<String> find(String column) {
@@ -24,7 +30,11 @@ public record Cells(TextFile file, long line, Map<String, String> values, boolea
 
     public double number(String column) {
         String written = text(column);
-        String plain = decimalComma ? written.replace(',', '.') : written;
+        if (!semicolons && THOUSANDS.matcher(written).matches()) {
+            throw error("'" + column + "' is \"" + written
+                    + "\", whose comma may mark decimals or thousands. Write a decimal point, or no mark.");
+        }
+        String plain = written.replace(',', '.');
         if (!NUMBER.matcher(plain).matches() || !Float.isFinite(Float.parseFloat(plain))) {
             throw error("'" + column + "' is \"" + StringUtils.abbreviate(written, 40)
                     + "\", which is not a number such as 3.5.");

@@ -37,7 +37,8 @@ final class JsonTable {
         } catch (JsonProcessingException e) {
             JsonLocation where = e.getLocation();
             throw file.error(
-                    where == null ? 1 : where.getLineNr(), "this is not valid JSON: " + e.getOriginalMessage());
+                    where == null ? 1 : where.getLineNr(),
+                    "this is not valid JSON: " + e.getOriginalMessage().replaceFirst(": enable `.*", ""));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -16,7 +16,10 @@ public record TextFile(String name, String text) {
 
     public static TextFile read(Path path, String name, long maxBytes) {
         if (!Files.isRegularFile(path)) {
-            throw new BadInputException(name + ": there is no such file. Check the path.");
+            throw new BadInputException(name
+                    + (Files.isDirectory(path)
+                            ? " is a folder. Name a file."
+                            : ": there is no such file. Check the path."));
         }
         try {
             if (Files.size(path) > maxBytes) {

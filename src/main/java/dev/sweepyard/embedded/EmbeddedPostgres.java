@@ -1,6 +1,5 @@
 package dev.sweepyard.embedded;
 
-import com.sun.security.auth.module.UnixSystem;
 import dev.sweepyard.config.Home;
 import java.io.File;
 import java.io.IOException;
@@ -16,7 +15,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
     private static final String USER = "sweepyard";
     private static final String PASSWORD_FILE = "postgres.password";
     private static final int NOBODY = 65_534;
-    private static final boolean ROOT = new UnixSystem().getUid() == 0;
+    private static final boolean ROOT = System.getProperty("user.name").equals("root");
     // PostgreSQL refuses to run as root. It becomes nobody, and keeps only the right to reach files in root's home.
     private static final List<String> AS_NOBODY = List.of(
             "setpriv",
@@ -71,6 +70,10 @@ public final class EmbeddedPostgres implements AutoCloseable {
 
     /** In a folder of another name, so that an interrupted first start leaves no half-made database. */
     private void initialize() throws IOException {
+        if (System.getProperty("user.name").equals("?")) {
+            throw new IOException(
+                    "PostgreSQL cannot be set up by a user id that has no entry in /etc/passwd. Add one, or set QUARKUS_DATASOURCE_JDBC_URL.");
+        }
         PostgresBinaries.deleteIfPresent(home.path().resolve("postgres.partial"));
         Path partial = home.folder("postgres.partial");
         if (ROOT) {

@@ -47,8 +47,8 @@ public final class Models {
             }
         } catch (IOException e) {
             throw new BadInputException(
-                    "The model %s could not be read from a folder, the cache or %s: %s"
-                            .formatted(name, settings.endpoint(), e),
+                    "The model %s could not be read from the folder %s, the cache or %s: %s"
+                            .formatted(name, folder, settings.endpoint(), e),
                     e);
         }
         throw new BadInputException(

@@ -97,11 +97,11 @@ public final class SimilarityDefinition implements TaskDefinition {
             Column.optional(ID, "guid"));
 
     private static Parameter<String> language(String name, String fallback, String help) {
-        // YAML reads Norwegian's code as false, which is no text and so is refused.
+        // YAML reads Norwegian's bare code as false.
         return Parameter.of(
                         name,
                         ValueType.checked(
-                                "a language code",
+                                "a language code, in quotes if it is 'no'",
                                 value -> value.isTextual() && value.asText().matches("[A-Za-z-]{2,12}"),
                                 JsonNode::asText),
                         fallback,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Longs;
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Json;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.ensemble.Comparison;
 import dev.sweepyard.ensemble.Panel;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Makes ensembles from stored predictions. Nothing is trained. */
@@ -92,8 +94,7 @@ public class Ensembles {
                 : Selection.distinct(named);
         Weighting weighting = rule.method().equals(EnsembleRule.GIVEN)
                 ? Weighting.given(chosen.stream()
-                        .mapToDouble(trial -> requireNonNull(
-                                rule.members().get(named.indexOf(trial)).weight()))
+                        .mapToDouble(trial -> givenWeight(trial, named, rule))
                         .toArray())
                 : requireNonNull(Weighting.METHODS.get(rule.method()));
 
@@ -113,6 +114,14 @@ public class Ensembles {
         predictions.saveForEnsemble(ensemble.id, splits, Split.VALIDATION, validation);
         predictions.saveForEnsemble(ensemble.id, splits, Split.TEST, test);
         return ensemble;
+    }
+
+    /** Members that share a checkpoint become one, with their weights added. */
+    private static double givenWeight(Candidate trial, List<Candidate> named, EnsembleRule rule) {
+        return IntStream.range(0, named.size())
+                .filter(i -> Objects.equals(named.get(i).stage(), trial.stage()))
+                .mapToDouble(i -> requireNonNull(rule.members().get(i).weight()))
+                .sum();
     }
 
     private List<double[][]> outputs(List<Candidate> trials, Split split) {
@@ -135,8 +144,9 @@ public class Ensembles {
                 .orElseThrow(() -> new BadInputException(
                         "There is no trial '" + reference + "'. Give its id, or its name together with its sweep."));
         if (trial.state() != Runs.State.FINISHED) {
-            throw new BadInputException("The member '" + reference + "' has not finished. "
-                    + Objects.requireNonNullElse(trial.error(), "Wait for it."));
+            throw new BadInputException("The member '" + reference + "' has no predictions, as its state is '"
+                    + Json.tree(trial.state()).asText() + "'. "
+                    + Objects.requireNonNullElse(trial.error(), "Choose finished trials."));
         }
         return trial;
     }

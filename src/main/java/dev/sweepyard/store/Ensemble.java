@@ -56,11 +56,12 @@ public class Ensemble extends PanacheEntityBase {
         return ensemble;
     }
 
-    /** The ensemble with this id, or else the one that a user gave this name. */
+    /** The ensemble with this id, or else the one that a user gave this name, or else that of the latest sweep with it. */
     public static Ensemble named(String reference) {
         return Optional.ofNullable(Longs.tryParse(reference))
                 .flatMap(id -> Ensemble.<Ensemble>findByIdOptional(id))
-                .or(() -> withOwnName(reference))
+                .or(() ->
+                        find("name = ?1 order by automatic, id desc", reference).firstResultOptional())
                 .orElseThrow(() -> new NotFound("ensemble", reference));
     }
 

@@ -1,7 +1,11 @@
 package dev.sweepyard.store;
 
 import dev.sweepyard.config.ServerConfig;
+import dev.sweepyard.data.BadInputException;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
 import jakarta.transaction.Transactional;
 import java.time.Duration;
 import java.util.List;
@@ -13,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 @Transactional
 public class Leases {
     private static final Duration OFFER = Duration.ofSeconds(10);
+    private static final Duration SHORTEST_PERIOD = Duration.ofSeconds(5);
 
     /** How a worker ends its attempt. */
     public enum Ending {
@@ -31,6 +36,13 @@ public class Leases {
         this.sql = sql;
         this.runs = runs;
         this.period = config.lease();
+    }
+
+    void checkPeriod(@Observes @Priority(1) StartupEvent event) {
+        if (period.compareTo(SHORTEST_PERIOD) < 0) {
+            throw new BadInputException("SWEEPYARD_LEASE must be at least " + SHORTEST_PERIOD.toSeconds()
+                    + "s, or live workers would lose their runs.");
+        }
     }
 
     /** Reserves the worker's slot, and the run's unfinished stages, from this moment. */

@@ -45,7 +45,8 @@ final class DistributionParser {
     static Distribution parse(Field spec) {
         if (!spec.json().isObject()) {
             if (spec.json().isArray() || spec.json().isNull()) {
-                throw spec.error("write {values: [...]} to search a list, or {value: ...} for one value.");
+                throw spec.error(
+                        "write {value: [...]} if this list is one value, as a list of stages is, or {values: [...]} to try each item.");
             }
             return Choice.of(spec.json());
         }

@@ -17,6 +17,9 @@ public record EnsembleOrder(String name, List<String> sweeps, EnsembleRule rule)
         if (sweeps.isEmpty() && rule.members().isEmpty()) {
             throw root.error("name the 'sweeps' whose best trials to take, or the 'members' by their trial ids.");
         }
+        if (root.get("name").name().matches("\\d+")) {
+            throw root.get("name").error("a number would be taken for an id. Put a letter in it.");
+        }
         return new EnsembleOrder(SweepFile.checkedName(root.get("name")), sweeps, rule);
     }
 }

@@ -5,6 +5,7 @@ import dev.sweepyard.data.Spelling;
 import dev.sweepyard.data.TextFile;
 import dev.sweepyard.metric.Goal;
 import dev.sweepyard.metric.Metric;
+import dev.sweepyard.recipe.Parameter;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.Tasks;
 import dev.sweepyard.recipe.ValueType;
@@ -117,6 +118,12 @@ public record SweepFile(
         return (int) (runCap == null ? points : Math.min(points, runCap));
     }
 
+    /** Whether the space, or any hand-picked trial, gives this parameter a value. */
+    public boolean sets(Parameter<?> parameter) {
+        return space.stream().anyMatch(axis -> axis.name().equals(parameter.name()))
+                || picked.stream().anyMatch(trial -> trial.point().values().containsKey(parameter.name()));
+    }
+
     static String checkedName(Field field) {
         String name = field.name();
         if (name.length() > MAX_NAME_LENGTH || name.chars().anyMatch(Character::isISOControl)) {
@@ -154,6 +161,9 @@ public record SweepFile(
     }
 
     private static String metric(Field section, TaskDefinition task) {
+        if (section.json().isTextual()) {
+            throw section.error("write 'metric: {name: " + section.name() + "}'.");
+        }
         section.allowOnly(List.of("name", "goal"));
         Field nameField = section.get("name");
         if (nameField.name().startsWith(Metric.TEST)) {

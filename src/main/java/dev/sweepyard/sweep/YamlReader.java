@@ -12,6 +12,7 @@ import java.io.StringReader;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
@@ -30,6 +31,9 @@ final class YamlReader extends SafeConstructor {
     // Counted with aliases expanded, so that a small file cannot stand for a huge one.
     private static final int MAX_VALUES = 200_000;
 
+    // An escaped backslash is matched too, and kept, so that it cannot seem to escape a slash after it.
+    private static final Pattern ESCAPED_SLASH = Pattern.compile("(\\\\\\\\)|\\\\(/)");
+
     private final TextFile file;
     private int values;
 
@@ -42,8 +46,10 @@ final class YamlReader extends SafeConstructor {
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
         options.setMaxAliasesForCollections(1000);
-        // JSON may be indented with tabs, YAML may not; within JSON's strings a tab is always escaped.
-        String text = file.text().stripLeading().startsWith("{") ? file.text().replace('\t', ' ') : file.text();
+        // JSON allows two things that YAML 1.1 does not: tabs between tokens, and an escaped slash.
+        String text = file.text().stripLeading().startsWith("{")
+                ? ESCAPED_SLASH.matcher(file.text().replace('\t', ' ')).replaceAll("$1$2")
+                : file.text();
         try {
             Node root = new Yaml(options).compose(new StringReader(text));
             if (root == null) {

@@ -39,7 +39,7 @@ class TableTest {
                 csv.replace("sentence1,sentence2,label", " Sentence_1,\"SENTENCE 2\",Score"),
                 Normalizer.normalize(csv, Normalizer.Form.NFD),
                 "sentence1;sentence2;label\n방이, 넓다;방이 크다;4,5\n\"\"\"네\"\" 했다\";아니요;0\n",
-                "score\tsentence1\tsentence2\n4.5\t방이, 넓다\t방이 크다\n0\t\"네\" 했다\t아니요",
+                "score\tsentence1\tsentence2\n4,5\t방이, 넓다\t방이 크다\n0\t\"네\" 했다\t아니요",
                 "score\tsentence1\tsentence2\n4.5\t\"방이, 넓다\"\t방이 크다\n0\t\"\"\"네\"\" 했다\"\t아니요\n",
                 "[\n" + first + ",\n" + second + "]",
                 first + "\n\n" + second + "\n");
@@ -57,6 +57,7 @@ class TableTest {
             sentence1,sentence2,label,Label~a,b,1,2       | line 1: the column 'label' appears twice
             sentence1,sentence2,label~a,b,1~~a,b,c,1      | line 4: the header has 3 fields but this row has 4
             sentence1,sentence2,label~"a~a",b,1~a,b,high  | line 4: 'label' is "high"
+            sentence1,sentence2,label~a,b,"1,234"         | may mark decimals or thousands
             sentence1,sentence2,label~a,b,NaN             | line 2: 'label' is "NaN"
             sentence1,sentence2,label~a,b,1~a,b,          | line 3: 'label' is empty
             sentence1,sentence2,label~a, ,1               | line 2: 'sentence2' is empty

@@ -91,6 +91,14 @@ class SweepFileTest {
     }
 
     @Test
+    void readsJsonWithTabsAndEscapedSlashes() {
+        SweepFile file = parse(
+                "{\n\t\"task\": \"similarity\", \"data\": {\"train\": \"t\"}, \"method\": \"grid\", \"name\": \"a\\\\/b\",\n\t\"parameters\": {\"model\": \"klue\\/bert\"}}");
+        assertThat(file.models()).containsOnlyKeys("klue/bert");
+        assertThat(file.name()).isEqualTo("a\\/b");
+    }
+
+    @Test
     void aliasesCannotBlowAFileUp() {
         String bomb = IntStream.range(1, 12)
                 .mapToObj(i -> "k%d: &k%d [%s]\n".formatted(i, i, ("*k" + (i - 1) + ",").repeat(9)))

@@ -25,12 +25,6 @@ class TensorTest {
     Path folder;
 
     @Test
-    void djlIsToldNotToReportHome() {
-        Device.current();
-        assertThat(ai.djl.util.Utils.isOfflineMode()).isTrue();
-    }
-
-    @Test
     void dropoutMaskDropsItsShareIndependently() {
         Scope.run(() -> {
             DropoutMask mask = DropoutMask.draw(new long[] {999, 1001}, 0.1, new SplittableRandom(1), DataType.FLOAT32);

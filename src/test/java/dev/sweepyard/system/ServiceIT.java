@@ -1,0 +1,136 @@
+package dev.sweepyard.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.equalTo;
+import static org.hamcrest.Matchers.hasKey;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The service's refusals, its access rules, and its ways of starting. */
+class ServiceIT {
+    private static Installation yard;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws IOException {
+        yard = new Installation(folder, Map.of("SWEEPYARD_LEASE", "30s"));
+        yard.serve(1);
+    }
+
+    @AfterAll
+    static void stop() {
+        yard.close();
+    }
+
+    @Test
+    void mistakesAreProblemDocumentsAndStoreNothing() throws IOException {
+        double before = yard.number("select count(*) from sweeps");
+        Path missingModel = yard.sweepFile("missing", "seed: 1", "");
+        Map<Path, String> mistakes = Map.of(
+                yard.sweepFile("typo", "learnin_rate: 1", ""), "typo.yaml, line 4: parameters.learnin_rate",
+                yard.sweepFile("plcc", "loss: plcc, batch_size: {values: [8, 1]}", ""), "PLCC",
+                Files.writeString(missingModel, Files.readString(missingModel).replace("models/bert", "models/none")),
+                        "does not exist");
+        for (Map.Entry<Path, String> mistake : mistakes.entrySet()) {
+            yard.withData(mistake.getKey())
+                    .post("sweeps")
+                    .then()
+                    .statusCode(400)
+                    .contentType("application/problem+json")
+                    .body("detail", containsString(mistake.getValue()));
+        }
+        yard.api()
+                .multiPart("sweep", missingModel.toFile())
+                .post("sweeps")
+                .then()
+                .statusCode(400)
+                .body("detail", containsString("-F train=@train.csv"));
+        yard.api().get("sweeps/nothing").then().statusCode(404).body("status", equalTo(404));
+        assertThat(yard.launch("submit", missingModel.toString()).expect(2).lines())
+                .singleElement()
+                .asString()
+                .contains("missing.yaml, line 4");
+        assertThat(yard.number("select count(*) from sweeps")).isEqualTo(before);
+    }
+
+    @Test
+    void everythingNeedsTheTokenAndSqlReadsOnlyResults() throws IOException {
+        for (String path : List.of("sweeps", "sql", "openapi")) {
+            yard.anonymous()
+                    .header("Authorization", "Bearer wrong")
+                    .get(path)
+                    .then()
+                    .statusCode(401)
+                    .contentType("application/problem+json");
+        }
+        yard.api().accept("application/json").get("openapi").then().body("paths", hasKey("/api/v1/sweeps"));
+        for (String statement : List.of(
+                "select * from sweepyard.secret",
+                "delete from sweeps",
+                "create temp table t (a int)",
+                "select pg_read_file('postgresql.conf')",
+                "select set_config('role', 'sweepyard', false)",
+                "commit; alter role sweepyard_reader password 'x'")) {
+            yard.api().body(statement).post("sql").then().statusCode(400);
+        }
+        assertThat(yard.launch("sql", "select '가' ~ '\\w' as hangul, current_setting('fsync') as fsync")
+                        .expect(0)
+                        .lines())
+                .last()
+                .asString()
+                .matches("t +on");
+        String url = yard.serverFile()
+                .get("connections")
+                .get("quarkus.datasource.jdbc.url")
+                .asText();
+        assertThatThrownBy(() ->
+                        DriverManager.getConnection(url, "sweepyard", "guess").close())
+                .hasMessageContaining("password authentication failed");
+    }
+
+    @Test
+    void secondServerOnConfiguredServicesSeesTheSameSweeps(@TempDir Path folder) throws IOException {
+        Map<String, String> variables = new HashMap<>();
+        yard.serverFile()
+                .get("connections")
+                .forEachEntry((name, value) ->
+                        variables.put(name.toUpperCase(Locale.ROOT).replace('.', '_'), value.asText()));
+        try (Installation second = new Installation(folder, variables)) {
+            Installation.Launched server = second.launch("serve", "--roles", "coordinator,reducer");
+            await().atMost(Installation.PATIENCE).until(() -> server.output().contains("Sweepyard is running"));
+            int id = second.submit(second.sweepFile("elsewhere", "max_steps: 5, seed: {min: 10, max: 15}", ""));
+            assertThat(yard.summary(id).trials())
+                    .hasSize(6)
+                    .allMatch(trial -> trial.state().equals("finished"));
+            assertThat(second.number("select count(*) from attempts where sweep_id = " + id))
+                    .isEqualTo(6);
+            assertThat(second.home().resolve("postgres")).doesNotExist();
+        }
+    }
+
+    @Test
+    void serverThatCannotStartSaysWhy(@TempDir Path folder) throws IOException {
+        assertThat(yard.launch("serve").expect(1)).contains("Another Sweepyard server is using");
+        String takenPort =
+                String.valueOf(URI.create(yard.serverFile().get("url").asText()).getPort());
+        try (Installation other = new Installation(folder, Map.of("SWEEPYARD_LEASE", "1s"))) {
+            assertThat(other.launch("serve", "--port", takenPort).expect(2)).contains("cannot listen");
+            assertThat(other.launch("serve").expect(1))
+                    .contains("could not start: SWEEPYARD_LEASE must be at least 5s");
+        }
+    }
+}
