@@ -17,15 +17,14 @@ public record Cells(TextFile file, long line, Map<String, String> values, boolea
 
     /** Empty when the column is absent or the cell blank. */
     public Optional<String> find(String column) {
+        if (values.getOrDefault(column, "").indexOf('\0') >= 0) {
+            throw error("'" + column + "' contains a NUL character. Remove it.");
+        }
         return Optional.ofNullable(values.get(column)).map(TextFile::tidy).filter(value -> !value.isEmpty());
     }
 
     public String text(String column) {
-        String text = find(column).orElseThrow(() -> error("'" + column + "' is empty. Fill it in or remove the row."));
-        if (text.indexOf('\0') >= 0) {
-            throw error("'" + column + "' contains a NUL character. Remove it.");
-        }
-        return text;
+        return find(column).orElseThrow(() -> error("'" + column + "' is empty. Fill it in or remove the row."));
     }
 
     public double number(String column) {

@@ -48,6 +48,10 @@ public record Parameter<T>(
                 name, type, fallback, help, aliases, Optional.of(new Condition<>(other, test, description)));
     }
 
+    boolean hasEffectIn(Settings stage) {
+        return condition.map(needed -> needed.holds(stage)).orElse(true);
+    }
+
     public boolean answersTo(String written) {
         return name.equals(written) || aliases.contains(written);
     }

@@ -19,8 +19,9 @@ public final class Recipe {
     /** Two points that would train alike give equal settings. */
     public static Settings resolve(TaskDefinition task, Settings point, PinnedModel model) {
         Map<String, JsonNode> values = new HashMap<>();
+        List<Settings> stages = task.stageParameters().expand(point);
         for (Parameter<?> parameter : task.parameters()) {
-            if (parameter.condition().map(condition -> condition.holds(point)).orElse(true)) {
+            if (stages.stream().anyMatch(parameter::hasEffectIn)) {
                 point.find(parameter).ifPresent(value -> values.put(parameter.name(), Json.tree(value)));
             }
         }

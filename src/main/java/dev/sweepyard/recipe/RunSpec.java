@@ -25,7 +25,8 @@ public record RunSpec(String task, Settings settings, PinnedModel model, DataPla
     public record Stage(Kind kind, String key, String objective, Settings settings) {}
 
     public List<Stage> stages() {
-        StageParameters declared = Tasks.named(task).stageParameters();
+        TaskDefinition definition = Tasks.named(task);
+        StageParameters declared = definition.stageParameters();
         List<Stage> stages = new ArrayList<>();
         String parent = Json.fingerprint(ENGINE_VERSION, model.revision(), settings.get(TrainingParameters.PRECISION));
         if (settings.get(TaptParameters.EPOCHS) > 0) {
@@ -33,7 +34,11 @@ public record RunSpec(String task, Settings settings, PinnedModel model, DataPla
             stages.add(new Stage(Kind.TAPT, parent, "mlm", settings));
         }
         for (Settings stage : declared.expand(settings)) {
-            Settings own = stage.without(TaptParameters.ALL).without(List.of(TrainingParameters.MODEL_NAME));
+            Settings own = stage.only(definition.parameters().stream()
+                            .filter(parameter -> parameter.hasEffectIn(stage))
+                            .toList())
+                    .without(TaptParameters.ALL)
+                    .without(List.of(TrainingParameters.MODEL_NAME));
             DataPlan read = new DataPlan(
                     data.train(), data.validation(), data.holdout(), data.seed(), data.test(), null, data.synonyms());
             parent = Json.fingerprint(parent, task, read, metric, own);

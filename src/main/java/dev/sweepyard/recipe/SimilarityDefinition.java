@@ -46,7 +46,11 @@ public final class SimilarityDefinition implements TaskDefinition {
             "mse",
             "`plcc` is 1 − r and `plcc_squared` 1 − r², with r the Pearson correlation within a batch.");
     public static final Parameter<Double> HUBER_DELTA = Parameter.of(
-            "huber_delta", ValueType.POSITIVE, 1.0, "The error at which Huber's loss turns from quadratic to linear.");
+                    "huber_delta",
+                    ValueType.POSITIVE,
+                    1.0,
+                    "The error at which Huber's loss turns from quadratic to linear.")
+            .when(STAGES.loss(), "huber"::equals, "huber");
     public static final Parameter<LabelWeights> LABEL_WEIGHTS = Parameter.of(
             "label_weights",
             ValueType.oneOf(LabelWeights.class),

@@ -2,6 +2,7 @@ package dev.sweepyard.recipe;
 
 import com.google.common.collect.ImmutableList;
 import java.util.List;
+import java.util.Set;
 
 /** The parameters that every task has. */
 public final class TrainingParameters {
@@ -106,15 +107,18 @@ public final class TrainingParameters {
             .alias("warm_up_ratio");
     public static final Parameter<Integer> WARMUP_STEPS =
             Parameter.of("warmup_steps", ValueType.whole(0), null, "The warm-up in steps, in place of `warmup_ratio`.");
-    public static final Parameter<Double> SCHEDULER_GAMMA =
-            Parameter.of("scheduler_gamma", ValueType.FRACTION, 0.5, "What `step` multiplies the rate by.");
+    public static final Parameter<Double> SCHEDULER_GAMMA = Parameter.of(
+                    "scheduler_gamma", ValueType.FRACTION, 0.5, "What `step` multiplies the rate by.")
+            .when(SCHEDULER, Scheduler.STEP::equals, "step");
     public static final Parameter<Integer> SCHEDULER_EPOCHS = Parameter.of(
-            "scheduler_step_size",
-            ValueType.whole(1, 10_000),
-            1,
-            "Epochs between the drops of `step`, and in each rise or fall of `cyclic`.");
+                    "scheduler_step_size",
+                    ValueType.whole(1, 10_000),
+                    1,
+                    "Epochs between the drops of `step`, and in each rise or fall of `cyclic`.")
+            .when(SCHEDULER, Set.of(Scheduler.STEP, Scheduler.CYCLIC)::contains, "step or cyclic");
     public static final Parameter<Double> MIN_RATE_RATIO = Parameter.of(
-            "min_lr_ratio", ValueType.SHARE, 0.0, "The lowest rate of `cosine` and `cyclic`, as a share of the peak.");
+                    "min_lr_ratio", ValueType.SHARE, 0.0, "The lowest rate, as a share of the peak.")
+            .when(SCHEDULER, Set.of(Scheduler.COSINE, Scheduler.CYCLIC)::contains, "cosine or cyclic");
 
     public static final Parameter<Integer> EVAL_STEPS = Parameter.of(
             "eval_steps",

@@ -122,12 +122,19 @@ final class SpaceParser {
         if (axis == null || axis.distribution().count() == 1) {
             return;
         }
-        parameter.condition().ifPresent(condition -> {
-            Dimension other = dimensions.get(condition.other().name());
-            if (other == null || other.distribution().landmarks().stream().noneMatch(condition::holdsFor)) {
-                throw requireNonNull(places.get(parameter.name()))
-                        .error("it has no effect unless " + condition + ". Set that too.");
-            }
-        });
+        // What a stage may set for itself is not known from one dimension.
+        boolean staged = dimensions.containsKey(task.stageParameters().stages().name());
+        parameter
+                .condition()
+                .filter(condition ->
+                        !(staged && task.stageParameters().overridable().contains(condition.other())))
+                .ifPresent(condition -> {
+                    Dimension other = dimensions.get(condition.other().name());
+                    if (other == null
+                            || other.distribution().landmarks().stream().noneMatch(condition::holdsFor)) {
+                        throw requireNonNull(places.get(parameter.name()))
+                                .error("it has no effect unless " + condition + ". Set that too.");
+                    }
+                });
     }
 }

@@ -2,14 +2,18 @@ package dev.sweepyard.worker;
 
 import dev.sweepyard.store.Lease;
 import dev.sweepyard.store.LeaseLostException;
+import dev.sweepyard.tensor.Torch;
 
 /** A run in this worker's hands, shared between the training thread and the heartbeat. */
 final class Job {
     private final Lease lease;
     private volatile String activity = "starting";
     private volatile boolean cancelled;
+    private volatile int workersOnMachine;
+    private int coresSharedBy;
 
-    Job(Lease lease) {
+    Job(Lease lease, int workersOnMachine) {
+        this.workersOnMachine = workersOnMachine;
         this.lease = lease;
     }
 
@@ -25,6 +29,18 @@ final class Job {
     void doing(String what) {
         checkWanted();
         activity = what;
+    }
+
+    void sharesMachineWith(int workers) {
+        workersOnMachine = workers;
+    }
+
+    /** On the training thread, between batches: workers come and go during a run that may last hours. */
+    void takeShareOfCores() {
+        if (coresSharedBy != workersOnMachine) {
+            coresSharedBy = workersOnMachine;
+            Torch.shareCores(coresSharedBy);
+        }
     }
 
     void cancel() {

@@ -83,6 +83,7 @@ class RunExecutor {
                 ? stage.objective()
                 : "stage " + (index + 1) + "/" + plan.size() + " " + stage.objective();
         job.doing(title);
+        job.takeShareOfCores();
         long id = stages.begin(job.lease(), index + 1, stage.key());
         StageListener listener = new StageListener() {
             @Override
@@ -94,6 +95,7 @@ class RunExecutor {
             @Override
             public void checkWanted() {
                 job.checkWanted();
+                job.takeShareOfCores();
             }
         };
         int ordinal = (int) plan.stream()

@@ -15,7 +15,6 @@ import dev.sweepyard.store.Leases;
 import dev.sweepyard.store.Runs;
 import dev.sweepyard.store.Workers;
 import dev.sweepyard.tensor.Device;
-import dev.sweepyard.tensor.Torch;
 import dev.sweepyard.train.DivergedException;
 import io.quarkus.logging.Log;
 import io.quarkus.runtime.ShutdownEvent;
@@ -103,14 +102,23 @@ class Worker {
             advertised = true;
         }
         Job job = current;
-        if (job != null && !leases.renew(job.lease(), job.activity())) {
+        if (job == null) {
+            return;
+        }
+        if (leases.renew(job.lease(), job.activity())) {
+            job.sharesMachineWith(workersOnMachine());
+        } else {
             job.cancel();
         }
     }
 
+    private int workersOnMachine() {
+        return Math.max(1, workers.countOn(profile.get().host()));
+    }
+
     private void takeJob() {
         if (!stopping) {
-            leases.start(id).map(Job::new).ifPresent(this::work);
+            leases.start(id).map(lease -> new Job(lease, workersOnMachine())).ifPresent(this::work);
         }
     }
 
@@ -123,7 +131,7 @@ class Worker {
                 return;
             }
             Log.infof("Run %d: started", lease.run());
-            Torch.shareCores(workers.countOn(profile.get().host()));
+
             executor.execute(job, id);
             Log.infof("Run %d: finished", lease.run());
         } catch (LeaseLostException e) {

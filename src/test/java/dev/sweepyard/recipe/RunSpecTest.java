@@ -25,6 +25,8 @@ class RunSpecTest {
             'tapt_epochs':1,'stages':[{'loss':'huber'},{'loss':'plcc'},{}]         | 3
             'stages':[{'loss':'huber'},{'loss':'plcc','learning_rate':0.1}]        | 2
             'stages':[{'loss':'huber'}]                                            | 2
+            'stages':[{'loss':'huber'},{'scheduler':'cosine'}],'min_lr_ratio':0.5  | 2
+            'huber_delta':0.5                                                      | 1
             'seed':7                                                               | 1
             'batch_size':8                                                         | 1
             'switch_sentences':true                                                | 1
