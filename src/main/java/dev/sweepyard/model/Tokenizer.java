@@ -96,7 +96,8 @@ public final class Tokenizer implements AutoCloseable {
     }
 
     private <T> List<Tokens> inBatches(List<T> items, Function<List<T>, Encoding[]> encode) {
-        return Lists.partition(items, BATCH).stream()
+        // DJL copies each encoding out of the native library on the calling thread, so batches run side by side.
+        return Lists.partition(items, BATCH).parallelStream()
                 .flatMap(batch -> Arrays.stream(encode.apply(batch)))
                 .map(this::tokens)
                 .toList();
