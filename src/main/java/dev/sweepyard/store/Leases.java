@@ -102,8 +102,8 @@ public class Leases {
                 sweep);
     }
 
-    /** Takes back the runs of workers that have gone silent, and returns how many. */
-    public int expire() {
+    /** Takes back the runs of workers that have gone silent. */
+    public void expire() {
         graceAfterOutage();
         // Skipping locked rows keeps a worker that froze inside a transaction from stopping the coordinator.
         List<Lapsed> lapsed = sql.list(Lapsed.class, """
@@ -123,7 +123,6 @@ public class Leases {
                 runs.requeue(attempt.runId());
             }
         }
-        return lapsed.size();
     }
 
     /** If no coordinator could look for a while, workers may not have been able to renew either. */
