@@ -2,6 +2,7 @@ package dev.sweepyard.coordinator;
 
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.TrainingParameters;
+import dev.sweepyard.search.History;
 import dev.sweepyard.sweep.PickedTrial;
 import dev.sweepyard.sweep.SweepFile;
 import java.util.Optional;
@@ -16,7 +17,7 @@ record Point(@Nullable String name, Settings values) {
             return Optional.of(new Point(picked.name(), picked.point()));
         }
         return file.search(seed)
-                .flatMap(search -> search.propose(index - file.picked().size()))
+                .flatMap(search -> search.propose(index - file.picked().size(), History.NONE))
                 .map(values -> new Point(null, new Settings(values)));
     }
 

@@ -10,13 +10,16 @@ import java.util.TreeMap;
 public final class GridSearch implements Search {
     private final TreeMap<String, List<JsonNode>> axes = new TreeMap<>();
 
+    private final List<Dimension> space;
+
     public GridSearch(List<Dimension> space) {
+        this.space = space;
         space.forEach(
                 axis -> axes.put(axis.name(), axis.distribution().gridValues().orElseThrow()));
     }
 
     @Override
-    public Optional<Map<String, JsonNode>> propose(long index) {
+    public Optional<Map<String, JsonNode>> propose(long index, History history) {
         Map<String, JsonNode> point = new TreeMap<>();
         long rest = index;
         for (var axis : axes.descendingMap().entrySet()) {
@@ -24,7 +27,7 @@ public final class GridSearch implements Search {
             point.put(axis.getKey(), values.get((int) (rest % values.size())));
             rest /= values.size();
         }
-        return rest == 0 ? Optional.of(point) : Optional.empty();
+        return rest == 0 ? Optional.of(Dimension.activePart(space, point)) : Optional.empty();
     }
 
     @Override

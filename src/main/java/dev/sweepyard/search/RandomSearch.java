@@ -12,7 +12,7 @@ public record RandomSearch(List<Dimension> space, long seed) implements Search {
     private static final int REDRAWS = 1000;
 
     @Override
-    public Optional<Map<String, JsonNode>> propose(long index) {
+    public Optional<Map<String, JsonNode>> propose(long index, History history) {
         Map<String, JsonNode> point = new TreeMap<>();
         for (Dimension axis : space) {
             Distribution distribution = axis.distribution();
@@ -24,7 +24,7 @@ public record RandomSearch(List<Dimension> space, long seed) implements Search {
                     .orElseGet(() -> distribution.quantile(0.5));
             point.put(axis.name(), value);
         }
-        return Optional.of(point);
+        return Optional.of(Dimension.activePart(space, point));
     }
 
     @Override

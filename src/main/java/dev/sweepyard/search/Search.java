@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Optional;
 
-/** Proposes points. A proposal depends on its index alone, so a counter is all the state that a sweep keeps. */
+/** Proposes points. A proposal depends on its index and the history alone, so a sweep keeps only a counter. */
 public interface Search {
-    /** The point at this index, or empty when the search has ended. */
-    Optional<Map<String, JsonNode>> propose(long index);
+    /** The point at this index, without its inactive parameters, or empty when the search has ended. */
+    Optional<Map<String, JsonNode>> propose(long index, History history);
 
     /** How many different points there are at most; infinite for a continuous space. */
     double size();

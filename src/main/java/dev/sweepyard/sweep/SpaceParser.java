@@ -86,7 +86,7 @@ final class SpaceParser {
         distribution.landmarks().forEach(value -> checked(parameter, value, spec));
         // Whole ends do not make the values between them whole.
         checked(parameter, distribution.quantile(OFF_CENTRE), spec);
-        return new Dimension(parameter.name(), distribution, parameter.type()::accepts);
+        return new Dimension(parameter.name(), distribution, parameter.type()::accepts, point -> true);
     }
 
     private JsonNode checked(Parameter<?> parameter, JsonNode value, Field spec) {

@@ -10,6 +10,7 @@ import dev.sweepyard.data.TextFile;
 import dev.sweepyard.search.Dimension;
 import dev.sweepyard.search.Distribution;
 import dev.sweepyard.search.GridSearch;
+import dev.sweepyard.search.History;
 import dev.sweepyard.search.RandomSearch;
 import dev.sweepyard.search.Search;
 import java.util.List;
@@ -69,7 +70,7 @@ class DistributionsTest {
     void gridSortsItsAxesAndChangesTheLastFastest() {
         Search grid = new GridSearch(List.of(axis("lr", "{values: [0.1, 0.01]}"), axis("batch", "{values: [16, 32]}")));
         assertThat(LongStream.range(0, 9)
-                        .mapToObj(grid::propose)
+                        .mapToObj(index -> grid.propose(index, History.NONE))
                         .flatMap(Optional::stream)
                         .map(point -> point.values().toString()))
                 .containsExactly("[16, 0.1]", "[16, 0.01]", "[32, 0.1]", "[32, 0.01]");
@@ -85,14 +86,16 @@ class DistributionsTest {
         List<Dimension> space = List.of(
                 axis("a", "{distribution: log_uniform_values, min: 1e-4, max: 1}"),
                 axis("b", "{min: 0, max: 1}"),
-                new Dimension("c", parse("{distribution: normal}"), value -> value.asDouble() > 0));
+                new Dimension("c", parse("{distribution: normal}"), value -> value.asDouble() > 0, point -> true));
         List<Map<String, JsonNode>> points = LongStream.range(0, 4000)
-                .mapToObj(index -> new RandomSearch(space, 1).propose(index).orElseThrow())
+                .mapToObj(index ->
+                        new RandomSearch(space, 1).propose(index, History.NONE).orElseThrow())
                 .toList();
 
         assertThat(points.get(9))
-                .isEqualTo(new RandomSearch(space, 1).propose(9).orElseThrow())
-                .isNotEqualTo(new RandomSearch(space, 2).propose(9).orElseThrow());
+                .isEqualTo(new RandomSearch(space, 1).propose(9, History.NONE).orElseThrow())
+                .isNotEqualTo(
+                        new RandomSearch(space, 2).propose(9, History.NONE).orElseThrow());
         assertThat(points)
                 .allMatch(point -> point.get("a").asDouble() >= 1e-4
                         && point.get("a").asDouble() <= 1
@@ -105,7 +108,7 @@ class DistributionsTest {
     }
 
     private static Dimension axis(String name, String spec) {
-        return new Dimension(name, parse(spec), value -> true);
+        return new Dimension(name, parse(spec), value -> true, point -> true);
     }
 
     private static Distribution parse(String spec) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.TextFile;
 import dev.sweepyard.recipe.TrainingParameters;
+import dev.sweepyard.search.History;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +38,7 @@ class SweepFileTest {
         assertThat(file.data().holdout()).isEqualTo(0.1);
         assertThat(file.search(0)
                         .orElseThrow()
-                        .propose(0)
+                        .propose(0, History.NONE)
                         .orElseThrow()
                         .get("learning_rate")
                         .doubleValue())
