@@ -6,7 +6,9 @@ create or replace view results.sweeps as
 select s.id as sweep_id, s.name, s.task, s.state, s.error, s.metric,
        case when s.maximize then 'maximize' else 'minimize' end as goal,
        case when s.search_ended then s.trial_count else s.planned_trials end as planned_trials,
-       s.search_seed as seed, s.data, s.models, s.source, s.created_at, s.ended_at
+       s.search_seed as seed, s.data, s.models, s.source, s.created_at, s.ended_at,
+       array(select jsonb_array_elements_text(s.data -> 'labels' -> 'names')) as labels,
+       s.data -> 'labels' ->> 'negative' as negative_label
 from sweep s;
 
 create or replace view results.stages as
@@ -31,25 +33,60 @@ select t.sweep_id, r.trial_id, r.id as run_id, r.state, r.error, r.failures,
         from run_stage rs join stage st on st.id = rs.stage_id
         where rs.run_id = r.id and rs.kind = 'fine_tuning') as train_examples_per_s,
        (select min(a.started_at) from attempt a where a.run_id = r.id) as started_at,
-       (select max(a.ended_at) from attempt a where a.run_id = r.id and r.state not in ('queued', 'running')) as ended_at
+       (select max(a.ended_at) from attempt a where a.run_id = r.id and r.state not in ('queued', 'running')) as ended_at,
+       nullif(r.fold, 0) as fold, r.seed
 from run r
 join trial t on t.id = r.trial_id
 join sweep s on s.id = t.sweep_id;
 
--- Only finished runs have metrics, and only finite ones are stored, so nothing else can rank.
+-- Where a finished run's predictions are: those of its best checkpoint, and what decoding made of them.
+create or replace view run_result as
+select r.trial_id, r.id as run_id, best.stage_id as raw_stage_id, coalesce(decoding.stage_id, best.stage_id) as stage_id
+from run r
+join run_stage best on best.run_id = r.id and best.position = r.best_stage
+left join run_stage decoding on decoding.run_id = r.id and decoding.kind = 'decoding';
+
+-- A trial has scores once all its runs have finished. Only finite ones are stored, so nothing else can rank.
+create or replace view trial_outcome as
+select t.sweep_id, t.id as trial_id, t.name, t.parameters, runs.state, runs.error, runs.run_count, runs.best_stage,
+       case when runs.scored then runs.score end as score,
+       case when runs.scored then runs.score_sd end as score_sd,
+       (select coalesce(jsonb_object_agg(key, mean), '{}')
+        from (select m.key, avg(m.value::double precision) as mean
+              from run r, jsonb_each_text(r.metrics) m
+              where r.trial_id = t.id and runs.state = 'finished'
+              group by m.key having count(*) = runs.run_count) means) as metrics
+from trial t
+join sweep s on s.id = t.sweep_id,
+lateral (select case when every(r.state = 'queued') then 'queued'
+                     when bool_or(r.state in ('queued', 'running')) then 'running'
+                     else (array_agg(r.state order by array_position(
+                         '{failed, diverged, stopped, cancelled, finished}', r.state)))[1] end as state,
+                (array_agg(r.error order by r.id) filter (where r.error is not null))[1] as error,
+                count(*) as run_count,
+                mode() within group (order by r.best_stage) as best_stage,
+                every(r.state = 'finished' and r.metrics -> s.metric is not null) as scored,
+                avg((r.metrics ->> s.metric)::double precision) as score,
+                stddev_samp((r.metrics ->> s.metric)::double precision) as score_sd
+         from run r where r.trial_id = t.id) runs;
+
 create or replace view results.leaderboard as
 select t.sweep_id, s.name as sweep,
-       case when r.score is not null then row_number() over (
+       case when t.score is not null then row_number() over (
            partition by t.sweep_id
-           order by case when s.maximize then -r.score else r.score end nulls last, t.id) end as rank,
-       t.id as trial_id, t.name, r.state, r.score,
-       (r.metrics ->> 'val_pearson')::double precision as val_pearson,
-       (r.metrics ->> 'val_spearman')::double precision as val_spearman,
-       (r.metrics ->> 'val_loss')::double precision as val_loss,
-       r.metrics, t.parameters, r.best_stage, r.train_examples_per_s, r.error
-from trial t
-join sweep s on s.id = t.sweep_id
-join results.runs r on r.trial_id = t.id;
+           order by case when s.maximize then -t.score else t.score end nulls last, t.trial_id) end as rank,
+       t.trial_id, t.name, t.state, t.score,
+       (t.metrics ->> 'val_pearson')::double precision as val_pearson,
+       (t.metrics ->> 'val_spearman')::double precision as val_spearman,
+       (t.metrics ->> 'val_loss')::double precision as val_loss,
+       t.metrics, t.parameters, t.best_stage,
+       (select avg(r.train_examples_per_s) from results.runs r where r.trial_id = t.trial_id) as train_examples_per_s,
+       t.error, t.score_sd, t.run_count,
+       (t.metrics ->> 'val_micro_f1')::double precision as val_micro_f1,
+       (t.metrics ->> 'val_auprc')::double precision as val_auprc,
+       (t.metrics ->> 'val_accuracy')::double precision as val_accuracy
+from trial_outcome t
+join sweep s on s.id = t.sweep_id;
 
 create or replace view results.curves as
 select t.sweep_id, r.trial_id, rs.run_id, rs.position as stage, rs.objective, m.name as metric, m.step, m.epoch, m.value
@@ -59,20 +96,34 @@ join trial t on t.id = r.trial_id
 join metric m on m.stage_id = rs.stage_id;
 
 create or replace view split_source as
-select s.id as sweep_id, source.split, source.dataset_id
+select s.id as sweep_id, source.split, source.dataset_id, s.data -> 'labels' -> 'names' as labels
 from sweep s,
      lateral (values ('validation', coalesce(s.data ->> 'validation', s.data ->> 'train')),
                      ('test', s.data ->> 'test')) source (split, dataset_id);
 
+-- A row's outputs as users read them: one number, or a distribution over the sweep's labels.
+create or replace function read_outputs(outputs double precision[], labels jsonb, category text)
+returns table (prediction double precision, gold_label text, predicted_label text, probabilities double precision[])
+language sql stable as $$
+select case when labels is null then outputs[1] end,
+       case when labels @> to_jsonb(category) then category end,
+       case when labels is not null
+           then labels ->> (array_position(outputs, (select max(share) from unnest(outputs) share)) - 1) end,
+       case when labels is not null then outputs end
+$$;
+
 create or replace view results.predictions as
 select t.sweep_id, r.trial_id, r.id as run_id, p.split, p.position, d.row_id, d.inputs, d.label,
-       p.outputs[1] as prediction
+       read.prediction, nullif(r.fold, 0) as fold, r.seed, read.gold_label, read.predicted_label, read.probabilities,
+       case when source.labels is not null then raw.outputs end as raw_probabilities
 from run r
 join trial t on t.id = r.trial_id
-join run_stage rs on rs.run_id = r.id and rs.position = r.best_stage
-join prediction p on p.stage_id = rs.stage_id
+join run_result result on result.run_id = r.id
+join prediction p on p.stage_id = result.stage_id
+left join prediction raw on (raw.stage_id, raw.split, raw.position) = (result.raw_stage_id, p.split, p.position)
 join split_source source on source.sweep_id = t.sweep_id and source.split = p.split
-join dataset_row d on d.dataset_id = source.dataset_id and d.position = p.position;
+join dataset_row d on d.dataset_id = source.dataset_id and d.position = p.position,
+lateral read_outputs(p.outputs, source.labels, d.category) read;
 
 create or replace view results.ensembles as
 select e.id as ensemble_id, e.name, e.sweep_id, e.automatic, e.method, s.metric,
@@ -88,11 +139,41 @@ select m.ensemble_id, m.trial_id, m.weight
 from ensemble_member m;
 
 create or replace view results.ensemble_predictions as
-select p.ensemble_id, e.sweep_id, p.split, p.position, d.row_id, d.inputs, d.label, p.outputs[1] as prediction
+select p.ensemble_id, e.sweep_id, p.split, p.position, d.row_id, d.inputs, d.label, read.prediction,
+       read.gold_label, read.predicted_label, read.probabilities
 from ensemble_prediction p
 join ensemble e on e.id = p.ensemble_id
 join split_source source on source.sweep_id = e.sweep_id and source.split = p.split
-join dataset_row d on d.dataset_id = source.dataset_id and d.position = p.position;
+join dataset_row d on d.dataset_id = source.dataset_id and d.position = p.position,
+lateral read_outputs(p.outputs, source.labels, d.category) read;
+
+create or replace view results.confusion as
+select sweep_id, trial_id, run_id, null::bigint as ensemble_id, split, gold_label, predicted_label, count(*) as row_count
+from results.predictions where gold_label is not null
+group by sweep_id, trial_id, run_id, split, gold_label, predicted_label
+union all
+select sweep_id, null, null, ensemble_id, split, gold_label, predicted_label, count(*)
+from results.ensemble_predictions where gold_label is not null
+group by sweep_id, ensemble_id, split, gold_label, predicted_label;
+
+create or replace view results.label_scores as
+select sweep_id, trial_id, run_id, ensemble_id, split, label, gold_rows, predicted_rows, correct_rows,
+       100 * correct_rows::double precision / nullif(predicted_rows, 0) as precision,
+       100 * correct_rows::double precision / nullif(gold_rows, 0) as recall,
+       200 * correct_rows::double precision / (gold_rows + predicted_rows) as f1
+from (select c.sweep_id, c.trial_id, c.run_id, c.ensemble_id, c.split, side.label,
+             sum(side.gold)::bigint as gold_rows, sum(side.predicted)::bigint as predicted_rows,
+             sum(case when c.gold_label = c.predicted_label then side.gold else 0 end)::bigint as correct_rows
+      from results.confusion c,
+           lateral (values (c.gold_label, c.row_count, 0), (c.predicted_label, 0, c.row_count)) side (label, gold, predicted)
+      group by c.sweep_id, c.trial_id, c.run_id, c.ensemble_id, c.split, side.label) counts;
+
+create or replace view results.suspect_rows as
+select s.id as sweep_id, file.role, d.position, d.row_id, d.inputs, d.category as gold_label, suspect.reason
+from sweep s
+cross join (values ('train'), ('validation'), ('test')) file (role)
+join suspect_row suspect on suspect.dataset_id = s.data ->> file.role
+join dataset_row d using (dataset_id, position);
 
 create or replace view results.attempts as
 select t.sweep_id, r.trial_id, a.run_id, a.id as attempt_id, a.worker_id, a.state, a.error, a.started_at, a.ended_at

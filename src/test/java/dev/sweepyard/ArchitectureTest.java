@@ -22,12 +22,12 @@ class ArchitectureTest {
             "cli api embedded",
             "coordinator worker reducer",
             "store messaging artifact",
-            "similarity pretraining",
+            "similarity relation pretraining",
             "train",
             "model tensor",
             "sweep recipe hub",
             "search data metric ensemble config");
-    private static final String REACH_DJL = "worker similarity pretraining train model tensor";
+    private static final String REACH_DJL = "worker similarity relation pretraining train model tensor";
 
     @Test
     void everyPackageIsInALayer() {

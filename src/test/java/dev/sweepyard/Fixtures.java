@@ -2,12 +2,12 @@ package dev.sweepyard;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.data.Json;
+import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.data.TextFile;
 import dev.sweepyard.hub.ModelConfig;
 import dev.sweepyard.hub.ModelFiles;
 import dev.sweepyard.hub.PinnedModel;
-import dev.sweepyard.metric.RegressionMetrics;
 import dev.sweepyard.model.Tokenizer;
 import dev.sweepyard.recipe.Recipe;
 import dev.sweepyard.recipe.Settings;
@@ -32,6 +32,7 @@ public final class Fixtures {
     public static final Path ROOT = Path.of("src/test/resources/fixtures").toAbsolutePath();
     public static final JsonNode TRAINING = json("training.json");
     public static final JsonNode MATH = json("math.json");
+    public static final JsonNode RELATION = json("relation.json");
     public static final TaskDefinition SIMILARITY = Tasks.named("similarity");
     public static final Translator NO_TRANSLATOR = (texts, source, target) -> {
         throw new AssertionError("nothing should be translated");
@@ -82,16 +83,24 @@ public final class Fixtures {
     }
 
     public static RunInputs run(ModelFiles model, Settings point, List<Row> train, List<Row> validation) {
+        return run(
+                SIMILARITY,
+                model,
+                point,
+                new Splits(train, validation, List.of(), validation, List.of(), List.of(), Labels.NONE));
+    }
+
+    public static RunInputs run(TaskDefinition task, ModelFiles model, Settings point, Splits splits) {
         ModelConfig config = model.config();
         Settings settings = Recipe.resolve(
-                SIMILARITY,
+                task,
                 point.with(TrainingParameters.MODEL_NAME, model.name()),
                 new PinnedModel(model.name(), "", config.layers(), config.maxLength()));
         return new RunInputs(
-                SIMILARITY,
+                task,
                 settings,
-                new Splits(train, validation, List.of(), validation, List.of(), List.of()),
-                RegressionMetrics.PEARSON,
+                splits,
+                task.metrics(splits.labels()).get(0),
                 model,
                 length ->
                         TOKENIZERS.computeIfAbsent(model.folder() + "/" + length, key -> new Tokenizer(model, length)),
@@ -100,6 +109,10 @@ public final class Fixtures {
 
     public static double[] doubles(JsonNode array) {
         return array.valueStream().mapToDouble(JsonNode::asDouble).toArray();
+    }
+
+    public static double[][] matrix(JsonNode rows) {
+        return rows.valueStream().map(Fixtures::doubles).toArray(double[][]::new);
     }
 
     public static double[][] column(double... values) {

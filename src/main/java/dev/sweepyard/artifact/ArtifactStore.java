@@ -19,8 +19,8 @@ public class ArtifactStore {
     }
 
     /** The name carries the fencing token, so that a stale attempt can never overwrite its successor's work. */
-    public static String checkpointName(String stageKey, long attempt) {
-        return stageKey + "-" + attempt + ".safetensors";
+    public static String checkpointName(String stageKey, long attempt, String extension) {
+        return stageKey + "-" + attempt + "." + extension;
     }
 
     public Path path(String name) {

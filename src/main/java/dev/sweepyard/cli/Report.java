@@ -41,7 +41,8 @@ final class Report {
                     Objects.toString(trial.rank(), "-"),
                     trial.id() + (trial.name() == null ? "" : " " + trial.name()),
                     trial.state(),
-                    Terminal.number(trial.metrics().get(sweep.metric())),
+                    Terminal.number(trial.metrics().get(sweep.metric()))
+                            + (trial.scoreSd() == null ? "" : " ± " + Terminal.number(trial.scoreSd())),
                     trial.trainExamplesPerS() == null
                             ? "-"
                             : String.format(Locale.ROOT, "%.1f", trial.trainExamplesPerS()));
@@ -72,7 +73,7 @@ final class Report {
         Comparison comparison = ensemble.comparison();
         Terminal.table(List.of(
                 List.of("", ensemble.metric(), "95% interval"),
-                estimate("best single run", comparison.bestSingle()),
+                estimate("best single trial", comparison.bestSingle()),
                 estimate("ensemble", comparison.ensemble()),
                 estimate("ensemble, cross-fitted", comparison.crossFitted()),
                 estimate("cross-fitted less single", comparison.gain())));

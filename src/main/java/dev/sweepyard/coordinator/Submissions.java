@@ -16,9 +16,6 @@ import dev.sweepyard.recipe.DataFormats;
 import dev.sweepyard.recipe.DataPlan;
 import dev.sweepyard.recipe.Recipe;
 import dev.sweepyard.recipe.Settings;
-import dev.sweepyard.recipe.SimilarityDefinition;
-import dev.sweepyard.recipe.Splits;
-import dev.sweepyard.recipe.TaptParameters;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.store.Datasets;
 import dev.sweepyard.store.Sql;
@@ -27,16 +24,17 @@ import dev.sweepyard.store.Sweep;
 import dev.sweepyard.sweep.DataFiles;
 import dev.sweepyard.sweep.DataFiles.Role;
 import dev.sweepyard.sweep.Field;
+import dev.sweepyard.sweep.SweepData;
 import dev.sweepyard.sweep.SweepFile;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes in a sweep: checks its file, data and models, and only then stores anything. */
@@ -44,8 +42,6 @@ import org.jspecify.annotations.Nullable;
 public class Submissions {
     /** How many of the first points are resolved now, to find values that cannot work together. */
     private static final int CHECKED_POINTS = 500;
-
-    private record Input(String format, String name, List<Row> rows) {}
 
     private final Datasets datasets;
     private final Outbox outbox;
@@ -75,11 +71,7 @@ public class Submissions {
                     throw new BadInputException("A '" + role.key() + "' file was uploaded, but " + source.name()
                             + " has no data." + role.key() + " file. Add it there.");
                 });
-        Map<Role, Input> inputs = new TreeMap<>();
-        file.data()
-                .sources()
-                .forEach((role, field) -> inputs.put(role, read(file.task(), role, field, uploads.get(role))));
-        checkHoldout(file, requireNonNull(inputs.get(Role.TRAIN)));
+        SweepData data = new SweepData(file, (role, field) -> read(file.task(), role, field, uploads.get(role)));
 
         Map<String, PinnedModel> pinned = new TreeMap<>();
         Path folder = base.or(config::modelRoot).orElse(Path.of(""));
@@ -87,10 +79,10 @@ public class Submissions {
                 .forEach((name, field) ->
                         pinned.put(name, field.locate(() -> models.pin(name, folder, config.modelRoot()))));
         checkTrials(source, file, pinned);
-        return QuarkusTransaction.requiringNew().call(() -> store(source, file, inputs, pinned, resume));
+        return QuarkusTransaction.requiringNew().call(() -> store(source, file, data, pinned, resume));
     }
 
-    private Input read(TaskDefinition task, Role role, Field field, @Nullable Path upload) {
+    private SweepData.Input read(TaskDefinition task, Role role, Field field, @Nullable Path upload) {
         String format = role.format(task);
         String name = field.json().asText();
         Optional<String> id = DataFiles.uploadedId(field);
@@ -109,18 +101,7 @@ public class Submissions {
             throw field.error("the file was not uploaded. Add it as the part '" + role.key() + "', as in curl -F "
                     + role.key() + "=@" + name + ".");
         }
-        role.check(name, rows);
-        return new Input(format, name, rows);
-    }
-
-    private static void checkHoldout(SweepFile file, Input train) {
-        if (file.data().holdout() > 0) {
-            Splits splits = file.data().plan(Map.of(Role.TRAIN, "")).load(file.task(), id -> train.rows());
-            Role.TRAIN.check("What the hold-out leaves of " + train.name(), splits.train());
-            Role.VALIDATION.check(
-                    "The hold-out of " + splits.validation().size() + " rows from " + train.name(),
-                    splits.validation());
-        }
+        return new SweepData.Input(name, rows);
     }
 
     private void checkTrials(TextFile source, SweepFile file, Map<String, PinnedModel> pinned) {
@@ -135,7 +116,7 @@ public class Submissions {
                         file.task(),
                         point.get().values(),
                         requireNonNull(pinned.get(point.get().modelName())));
-                if (settings.get(SimilarityDefinition.BACK_TRANSLATION) > 0
+                if (file.task().needsTranslator(settings)
                         && config.translationUrl().isEmpty()) {
                     throw new BadInputException(
                             "back_translation needs a translation endpoint. The operator sets SWEEPYARD_TRANSLATION_URL.");
@@ -153,12 +134,11 @@ public class Submissions {
     }
 
     private Receipt store(
-            TextFile source, SweepFile file, Map<Role, Input> inputs, Map<String, PinnedModel> pinned, boolean resume) {
+            TextFile source, SweepFile file, SweepData data, Map<String, PinnedModel> pinned, boolean resume) {
         sql.lock("submission");
-        Map<Role, String> ids = new TreeMap<>();
-        inputs.forEach((role, input) -> ids.put(
-                role, datasets.save(input.format(), input.name(), input.rows()).id()));
-        Sweep fresh = Sweep.of(file, source.text(), file.data().plan(ids), pinned);
+        DataPlan plan = data.plan((role, input) -> datasets.save(role.format(file.task()), input.name(), input.rows())
+                .id());
+        Sweep fresh = Sweep.of(file, source.text(), plan, pinned);
         Optional<Sweep> underWay = resume
                 ? Sweep.find(
                                 "fingerprint = ?1 and endedAt is null and cancelled = false order by id",
@@ -171,20 +151,10 @@ public class Submissions {
         }
         Sweep sweep = underWay.orElse(fresh);
         return new Receipt(
-                sweep.id, sweep.name, sweep.plannedTrials, underWay.isPresent(), notices(file, fresh.dataPlan()));
-    }
-
-    private static List<String> notices(SweepFile file, DataPlan data) {
-        List<String> notices = new ArrayList<>(file.notices());
-        if (data.train().equals(data.validation())) {
-            notices.add("The validation rows are the training rows, so the scores will say nothing of new text.");
-        }
-        if (data.unlabelled() != null && !file.sets(TaptParameters.EPOCHS)) {
-            notices.add("data.unlabelled has no effect without tapt_epochs.");
-        }
-        if (data.synonyms() != null && !file.sets(SimilarityDefinition.EDA_COPIES)) {
-            notices.add("data.synonyms has no effect without eda_copies.");
-        }
-        return notices;
+                sweep.id,
+                sweep.name,
+                sweep.plannedTrials,
+                underWay.isPresent(),
+                Stream.concat(file.notices().stream(), data.notices().stream()).toList());
     }
 }

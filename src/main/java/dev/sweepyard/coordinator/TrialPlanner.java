@@ -78,10 +78,11 @@ class TrialPlanner {
             settings = settings.with(TrainingParameters.PRECISION, workerPrecision);
         }
         Trial trial = Trial.create(sweep.id, point.name(), fingerprint, settings);
+        RunSpec spec = new RunSpec(sweep.task, settings, model, sweep.dataPlan(), sweep.metric);
         if (refusal == null) {
-            runs.enqueue(trial.id, new RunSpec(sweep.task, settings, model, sweep.dataPlan(), sweep.metric));
+            spec.expand().forEach(run -> runs.enqueue(trial.id, run));
         } else {
-            runs.refuse(trial.id, model, refusal);
+            runs.refuse(trial.id, spec, refusal);
         }
         return true;
     }

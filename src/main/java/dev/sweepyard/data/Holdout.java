@@ -1,6 +1,7 @@
 package dev.sweepyard.data;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,18 +16,24 @@ public final class Holdout {
 
     /** The positions of the held-out rows, ascending. At least one group stays behind. */
     public static List<Integer> choose(List<?> keys, double share, long seed) {
-        Map<Object, List<Integer>> groups = IntStream.range(0, keys.size())
-                .boxed()
-                .collect(Collectors.groupingBy(keys::get, LinkedHashMap::new, Collectors.toList()));
+
         long wanted = Math.max(1, Math.round(share * keys.size()));
         List<Integer> held = new ArrayList<>();
-        for (List<Integer> group : Seeds.shuffled(groups.values(), Seeds.random(seed, "holdout"))) {
+        for (List<Integer> group : Seeds.shuffled(groups(keys), Seeds.random(seed, "holdout"))) {
             if (held.size() < wanted && held.size() + group.size() < keys.size()) {
                 held.addAll(group);
             }
         }
         Collections.sort(held);
         return held;
+    }
+
+    /** The positions of each key's rows, in the order in which the keys first appear. */
+    static Collection<List<Integer>> groups(List<?> keys) {
+        Map<Object, List<Integer>> groups = IntStream.range(0, keys.size())
+                .boxed()
+                .collect(Collectors.groupingBy(keys::get, LinkedHashMap::new, Collectors.toList()));
+        return groups.values();
     }
 
     public static <T> List<T> pick(List<T> items, List<Integer> positions) {

@@ -1,7 +1,9 @@
 package dev.sweepyard.ensemble;
 
+import dev.sweepyard.data.Folds;
 import dev.sweepyard.data.Seeds;
 import dev.sweepyard.metric.Metric;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
@@ -14,7 +16,7 @@ import java.util.stream.IntStream;
  * @param gain the cross-fitted score less the best member's; an interval that spans zero is noise
  */
 public record Comparison(Estimate bestSingle, Estimate ensemble, Estimate crossFitted, Estimate gain) {
-    private static final int FOLDS = 5;
+
     private static final int RESAMPLES = 1000;
 
     public static Comparison of(Panel panel, Weighting weighting, double[] weights, Metric metric) {
@@ -50,11 +52,10 @@ public record Comparison(Estimate bestSingle, Estimate ensemble, Estimate crossF
 
     private static double[][] crossFit(Panel panel, Weighting weighting, Metric metric) {
         int rows = panel.rowCount();
-        int folds = Math.min(FOLDS, rows);
-        List<Integer> rank = Seeds.permutation(rows, Seeds.random(0, "cross-fit"));
+        int[] folds = Folds.forCrossFitting(rows);
         double[][] predictions = new double[rows][];
-        IntStream.range(0, folds).forEach(fold -> {
-            IntPredicate held = row -> rank.get(row) % folds == fold;
+        Arrays.stream(folds).distinct().forEach(fold -> {
+            IntPredicate held = row -> folds[row] == fold;
             double[] weights = weighting.fit(
                     panel.select(IntStream.range(0, rows).filter(held.negate()).toArray()), metric);
             double[][] blend = Panel.blend(panel.members(), weights);

@@ -1,7 +1,7 @@
 package dev.sweepyard.ensemble;
 
+import com.google.common.primitives.Doubles;
 import dev.sweepyard.metric.Metric;
-import dev.sweepyard.metric.RegressionMetrics;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -17,11 +17,21 @@ import org.hipparchus.linear.SingularValueDecomposition;
 final class NonNegativeLeastSquares implements Weighting {
     @Override
     public double[] fit(Panel panel, Metric metric) {
-        RealMatrix outputs = MatrixUtils.createRealMatrix( // [members, rows]
-                panel.members().stream().map(RegressionMetrics::onlyOutput).toArray(double[][]::new));
-        RealVector target = outputs.operate(new ArrayRealVector(panel.labels()));
+        RealMatrix outputs = MatrixUtils.createRealMatrix( // [members, rows * outputs]
+                panel.members().stream().map(Doubles::concat).toArray(double[][]::new));
+        RealVector target = outputs.operate(new ArrayRealVector(targets(panel)));
         return Weighting.normalized(
                 solve(outputs.multiplyTransposed(outputs), target).toArray());
+    }
+
+    /** What the outputs should be: the label itself, or for several outputs a one at the label's index. */
+    private static double[] targets(Panel panel) {
+        int width = panel.members().get(0)[0].length;
+        return width == 1
+                ? panel.labels()
+                : Arrays.stream(panel.labels())
+                        .flatMap(label -> IntStream.range(0, width).mapToDouble(output -> output == label ? 1 : 0))
+                        .toArray();
     }
 
     private static RealVector solve(RealMatrix gram, RealVector target) {

@@ -48,7 +48,7 @@ public final class RegressionMetrics {
         long positives = DoubleStream.concat(Arrays.stream(labels), Arrays.stream(predictions))
                 .filter(value -> value >= PARAPHRASE)
                 .count();
-        return positives == 0 ? 0 : 200.0 * hits / positives;
+        return ClassificationMetrics.f1(hits, positives);
     }
 
     private static double meanSquaredError(double[] labels, double[] predictions) {

@@ -1,5 +1,7 @@
 package dev.sweepyard.model;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.hub.ModelFiles;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Tensors by name from a stack of files: the pretrained model first, then each stage that changed some of them. */
 public final class Checkpoint {
@@ -37,6 +40,12 @@ public final class Checkpoint {
                 .orElseThrow(() -> new BadInputException(
                         "The weights of %s have no tensor %s of shape %s, which its config.json calls for."
                                 .formatted(name, tensor, Arrays.toString(shape))));
+    }
+
+    /** Whole numbers that were saved beside the weights; none if there are none. */
+    int[] indices(String tensor) {
+        float[] values = has(tensor) ? requireNonNull(tensors.get(tensor)).get().toFloats() : new float[0];
+        return IntStream.range(0, values.length).map(i -> (int) values[i]).toArray();
     }
 
     Optional<Tensor> find(String tensor, long... shape) {

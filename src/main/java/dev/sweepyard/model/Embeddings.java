@@ -35,7 +35,7 @@ final class Embeddings {
 
     /** [slots, width] */
     Tensor apply(PackedBatch batch, Pass pass) {
-        Tensor sum = words.lookup(batch.ids())
+        Tensor sum = words.embed(batch)
                 .plus(segments.value().rows(Tensor.indices(batch.segments())))
                 .plus(positions.value().rows(Tensor.indices(batch.positions(firstPosition))));
         Tensor states = pass.dropout(norm.apply(sum), dropout);

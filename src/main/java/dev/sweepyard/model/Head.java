@@ -6,11 +6,11 @@ import dev.sweepyard.tensor.Tensor;
 public interface Head {
     /** The slots whose states it reads. */
     default int[] slots(PackedBatch batch) {
-        return batch.firstSlots();
+        return batch.slots(input -> new int[] {0});
     }
 
     /** The states at those slots to [inputs, outputs]. */
-    Tensor apply(Tensor states, Pass pass);
+    Tensor apply(PackedBatch batch, Tensor states, Pass pass);
 
     /** Its last layer. */
     Linear output();

@@ -22,7 +22,7 @@ public final class LibraryHead implements Head {
     }
 
     @Override
-    public Tensor apply(Tensor states, Pass pass) {
+    public Tensor apply(PackedBatch batch, Tensor states, Pass pass) {
         Tensor hidden = switch (architecture) {
             case BERT -> dense.apply(states).tanh();
             case ROBERTA -> dense.apply(pass.dropout(states, dropout)).tanh();

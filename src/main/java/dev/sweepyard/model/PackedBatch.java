@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 
@@ -65,8 +66,16 @@ public final class PackedBatch {
         return layout.starts()[input] + position;
     }
 
-    public int[] firstSlots() {
-        return layout.starts().clone();
+    /** The slots of some positions of each input, input by input. */
+    int[] slots(Function<Tokens, int[]> positions) {
+        return IntStream.range(0, inputs.size())
+                .flatMap(input ->
+                        Arrays.stream(positions.apply(inputs.get(input))).map(position -> slot(input, position)))
+                .toArray();
+    }
+
+    List<Tokens> inputs() {
+        return inputs;
     }
 
     int lanes() {
@@ -85,6 +94,10 @@ public final class PackedBatch {
 
     int[] segments() {
         return bySlot(0, (input, position) -> inputs.get(input).segments()[position]);
+    }
+
+    int[] roles() {
+        return bySlot(0, (input, position) -> inputs.get(input).roles()[position]);
     }
 
     int[] positions(int first) {

@@ -20,9 +20,13 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A checkpoint's {@code tokenizer.json}, cutting inputs to one length. */
 public final class Tokenizer implements AutoCloseable {
+    /** As a maximum length: the caller shortens its inputs itself. */
+    public static final int UNLIMITED = Integer.MAX_VALUE;
+
     private static final int BATCH = 1024;
 
     private record AddedToken(int id, String content, boolean special) {}
@@ -32,6 +36,7 @@ public final class Tokenizer implements AutoCloseable {
     private final String modelName;
     private final HuggingFaceTokenizer tokenizer;
     private final Supplier<List<AddedToken>> specialTokens;
+    private final Supplier<Frame> frame = Suppliers.memoize(this::findFrame);
     private final ModelConfig config;
 
     public Tokenizer(ModelFiles model, int maxLength) {
@@ -77,6 +82,30 @@ public final class Tokenizer implements AutoCloseable {
                         batch.stream().map(second).toList())));
     }
 
+    /** The text's tokens with their places in it, and without special tokens. */
+    public List<TextSpan> split(String text) {
+        Encoding encoding = tokenizer.encode(text, false, false);
+        int[] ids = tokens(encoding).ids();
+        ai.djl.huggingface.tokenizers.jni.CharSpan[] spans = encoding.getCharTokenSpans();
+        return IntStream.range(0, ids.length)
+                .mapToObj(i -> new TextSpan(ids[i], spans[i].getStart(), spans[i].getEnd()))
+                .toList();
+    }
+
+    public Frame frame() {
+        return frame.get();
+    }
+
+    public String decode(int... ids) {
+        return tokenizer.decode(Arrays.stream(ids).asLongStream().toArray(), false);
+    }
+
+    /** A token's letters without the marks of word boundaries; empty for a space, or for part of a character. */
+    public String surface(int id) {
+        String text = decode(id).strip().replaceFirst("^##", "");
+        return text.contains("\uFFFD") ? "" : text;
+    }
+
     public Set<Integer> specialIds() {
         return specialTokens.get().stream().map(AddedToken::id).collect(Collectors.toSet());
     }
@@ -86,13 +115,28 @@ public final class Tokenizer implements AutoCloseable {
                 .filter(token -> token.content().matches("(?i)\\[mask]|<mask>"))
                 .findFirst()
                 .orElseThrow(() -> new BadInputException(
-                        "The tokenizer of " + modelName + " has no mask token, which TAPT needs."))
+                        "The tokenizer of " + modelName + " has no mask token, which TAPT and mlm_augmentation need."))
                 .id();
     }
 
     @Override
     public void close() {
         tokenizer.close();
+    }
+
+    private Frame findFrame() {
+        Encoding pair = tokenizer.encode("a", "a");
+        Tokens tokens = tokens(pair);
+        List<Integer> ids = com.google.common.primitives.Ints.asList(tokens.ids());
+        int[] text = IntStream.range(0, ids.size())
+                .filter(i -> pair.getSpecialTokenMask()[i] == 0)
+                .toArray();
+        int second = text[text.length / 2];
+        return new Frame(
+                ids.subList(0, text[0]),
+                ids.subList(text[text.length / 2 - 1] + 1, second),
+                ids.subList(text[text.length - 1] + 1, ids.size()),
+                tokens.segments()[second]);
     }
 
     private <T> List<Tokens> inBatches(List<T> items, Function<List<T>, Encoding[]> encode) {

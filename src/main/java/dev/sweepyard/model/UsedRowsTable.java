@@ -22,27 +22,34 @@ public final class UsedRowsTable implements WordTable {
     private final Weight usedRows;
     private final Weight unusedScale;
 
+    /** The rows that earlier stages trained stay weights, whatever these inputs use. */
     public UsedRowsTable(WeightSet weights, ModelConfig config, List<Tokens> trainingInputs) {
+        int width = config.embeddingWidth();
+        int[] earlierIds = weights.source().indices(IDS);
         BitSet used = new BitSet();
+        Arrays.stream(earlierIds).forEach(used::set);
         trainingInputs.forEach(input -> Arrays.stream(input.ids()).forEach(used::set));
-        usedIds = used.stream().toArray();
-        if (weights.source().has(IDS)
-                && !Arrays.equals(
-                        weights.source().get(IDS, usedIds.length).toFloats(),
-                        Tensor.indices(usedIds).toFloats())) {
-            throw new IllegalStateException("The stage before this one trained other embedding rows");
-        }
-        original = weights.source().get(NAME, config.vocabulary(), config.embeddingWidth());
-        usedRows = weights.loadOrCreate(
-                ROWS, DataType.FLOAT32, () -> originalRows(usedIds), usedIds.length, config.embeddingWidth());
+        usedIds = used.get(0, config.vocabulary()).stream().toArray();
+        original = weights.source().get(NAME, config.vocabulary(), width);
         unusedScale = weights.loadOrCreate(SCALE, DataType.FLOAT32, Initializer.constant(1, 1, 1), 1, 1);
+        usedRows = weights.loadOrCreate(
+                ROWS,
+                DataType.FLOAT32,
+                () -> {
+                    Tensor decayed = decayedRows(usedIds);
+                    return weights.source()
+                            .find(ROWS, earlierIds.length, width)
+                            .map(trained -> decayed.withRows(Tensor.indices(rowsOf(earlierIds)), trained.toDevice()))
+                            .orElse(decayed);
+                },
+                usedIds.length,
+                width);
         weights.record(IDS, usedIds);
     }
 
     @Override
     public Tensor lookup(int[] ids) {
-        int[] rows =
-                Arrays.stream(ids).map(id -> Arrays.binarySearch(usedIds, id)).toArray();
+        int[] rows = rowsOf(ids);
         Tensor found = usedRows.value()
                 .rows(Tensor.indices(
                         Arrays.stream(rows).map(row -> Math.max(row, 0)).toArray()));
@@ -51,13 +58,20 @@ public final class UsedRowsTable implements WordTable {
         if (unused.length == 0) {
             return found;
         }
-        Tensor decayed = originalRows(
-                        Arrays.stream(unused).map(slot -> ids[slot]).toArray())
-                .times(unusedScale.master());
+        Tensor decayed =
+                decayedRows(Arrays.stream(unused).map(slot -> ids[slot]).toArray());
         return found.withRows(Tensor.indices(unused), decayed);
     }
 
-    private Tensor originalRows(int[] ids) {
-        return original.rows(Tensor.indices(ids).toHost()).to(DataType.FLOAT32).toDevice();
+    /** Negative for an id that is not used. */
+    private int[] rowsOf(int[] ids) {
+        return Arrays.stream(ids).map(id -> Arrays.binarySearch(usedIds, id)).toArray();
+    }
+
+    private Tensor decayedRows(int[] ids) {
+        return original.rows(Tensor.indices(ids).toHost())
+                .to(DataType.FLOAT32)
+                .toDevice()
+                .times(unusedScale.master());
     }
 }

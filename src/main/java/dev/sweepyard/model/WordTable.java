@@ -12,6 +12,11 @@ public interface WordTable {
     /** [ids] to [ids, width], in fp32. */
     Tensor lookup(int[] ids);
 
+    /** [slots, width] */
+    default Tensor embed(PackedBatch batch) {
+        return lookup(batch.ids());
+    }
+
     /** Every row is a trained weight. */
     static WordTable whole(WeightSet weights, ModelConfig config) {
         Weight table = weights.load(List.of(NAME), DataType.FLOAT32, config.vocabulary(), config.embeddingWidth());

@@ -3,6 +3,7 @@ package dev.sweepyard.pretraining;
 import dev.sweepyard.hub.Architecture;
 import dev.sweepyard.hub.ModelConfig;
 import dev.sweepyard.model.Activations;
+import dev.sweepyard.model.Checkpoint;
 import dev.sweepyard.model.Encoder;
 import dev.sweepyard.model.Initializer;
 import dev.sweepyard.model.LayerNorm;
@@ -52,7 +53,7 @@ final class MaskedLanguageModel {
     /** A new head's bias starts at the tokens' log frequencies in the text, which it would take long to learn. */
     MaskedLanguageModel(WeightSet weights, ModelConfig config, List<Tokens> text, long seed) {
         names = Names.of(config.architecture());
-        pretrainedHead = weights.source().has(names.dense() + ".weight");
+        pretrainedHead = hasHead(weights.source(), config);
         productType = weights.productType();
         words = WordTable.Tied.load(weights, config);
         encoder = new Encoder(weights, config, words, config.dropouts());
@@ -64,6 +65,10 @@ final class MaskedLanguageModel {
                 names.bias(), productType, () -> logFrequencies(text, config.vocabulary()), config.vocabulary());
     }
 
+    static boolean hasHead(Checkpoint checkpoint, ModelConfig config) {
+        return checkpoint.has(Names.of(config.architecture()).dense() + ".weight");
+    }
+
     boolean hasPretrainedHead() {
         return pretrainedHead;
     }
@@ -72,20 +77,26 @@ final class MaskedLanguageModel {
         return Stream.of(names.dense(), names.norm(), names.bias()).anyMatch(weight::startsWith);
     }
 
-    /** The loss at each hidden token, [hidden tokens]. Logits are computed nowhere else. */
+    /** The loss at each hidden token, [hidden tokens]. */
     Tensor losses(List<Masking.Masked> inputs, Pass pass) {
+        int[] answers = inputs.stream()
+                .flatMapToInt(input -> Arrays.stream(input.answers()))
+                .toArray();
+        return logits(inputs, pass).crossEntropy(Tensor.indices(answers), 0);
+    }
+
+    /** [hidden tokens, vocabulary]. They are computed nowhere else. */
+    Tensor logits(List<Masking.Masked> inputs, Pass pass) {
         PackedBatch batch =
                 new PackedBatch(inputs.stream().map(Masking.Masked::tokens).toList());
         int[] slots = IntStream.range(0, inputs.size())
                 .flatMap(i -> Arrays.stream(inputs.get(i).positions()).map(position -> batch.slot(i, position)))
                 .toArray();
-        int[] answers = inputs.stream()
-                .flatMapToInt(input -> Arrays.stream(input.answers()))
-                .toArray();
+
         Tensor states = norm.apply(Activations.apply(activation, dense.apply(encoder.encode(batch, slots, pass))));
-        Tensor logits =
-                states.to(productType).linear(words.table().value(), bias.value()); // [hidden tokens, vocabulary]
-        return logits.to(DataType.FLOAT32).crossEntropy(Tensor.indices(answers));
+        return states.to(productType)
+                .linear(words.table().value(), bias.value())
+                .to(DataType.FLOAT32);
     }
 
     private static Tensor logFrequencies(List<Tokens> text, int vocabulary) {

@@ -39,7 +39,7 @@ public final class DataFormats {
                         "a word has no synonyms. Write the word, then its synonyms, separated by commas or tabs.");
             }
             if (WORDS.split(line).iterator().hasNext()) {
-                rows.add(new Row(String.valueOf(rows.size()), Map.of(TEXT, line), null));
+                rows.add(new Row(String.valueOf(rows.size()), Map.of(TEXT, line), null, null));
             }
         }
         if (rows.isEmpty()) {

@@ -39,6 +39,10 @@ public record Parameter<T>(
         return new Parameter<>(name, type, fallback, help, List.of(), Optional.empty());
     }
 
+    Parameter<T> withDefault(T value) {
+        return new Parameter<>(name, type, value, help, aliases, condition);
+    }
+
     Parameter<T> alias(String... others) {
         return new Parameter<>(name, type, fallback, help, List.of(others), condition);
     }

@@ -1,19 +1,27 @@
 package dev.sweepyard.recipe;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.hub.PinnedModel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Everything that determines a run's result. */
 public record RunSpec(String task, Settings settings, PinnedModel model, DataPlan data, String metric) {
     /** Raise this when a change to training makes stored stages differ from what would be computed now. */
     private static final int ENGINE_VERSION = 1;
 
-    /** What a stage optimises. */
+    /** What a stage is for, in the order in which they come. */
     public enum Kind {
         TAPT,
-        FINE_TUNING
+        /** Fine-tuning whose predictions, and not its weights, the run's own fine-tuning draws on. */
+        FIRST_PASS,
+        FINE_TUNING,
+        /** Adjusts the predictions of the best fine-tuning stage. */
+        DECODING
     }
 
     /**
@@ -24,38 +32,72 @@ public record RunSpec(String task, Settings settings, PinnedModel model, DataPla
      */
     public record Stage(Kind kind, String key, String objective, Settings settings) {}
 
+    /** A trial's runs: one for each fold and seed. */
+    public List<RunSpec> expand() {
+        return IntStream.range(0, settings.get(TrainingParameters.REPEATS))
+                .boxed()
+                .flatMap(repeat -> data.eachFold().stream()
+                        .map(fold -> on(fold.fold(), settings.get(TrainingParameters.SEED) + repeat)))
+                .toList();
+    }
+
+    /** One of a trial's runs. The fold is 0 if there are none. */
+    public RunSpec on(int fold, int seed) {
+        // A seed near the largest int wraps round to 0.
+        return new RunSpec(
+                task,
+                settings.with(TrainingParameters.SEED, seed & Integer.MAX_VALUE),
+                model,
+                data.inFold(fold),
+                metric);
+    }
+
     public List<Stage> stages() {
         TaskDefinition definition = Tasks.named(task);
-        StageParameters declared = definition.stageParameters();
         List<Stage> stages = new ArrayList<>();
-        String parent = Json.fingerprint(ENGINE_VERSION, model.revision(), settings.get(TrainingParameters.PRECISION));
+        String key = Json.fingerprint(ENGINE_VERSION, model.revision(), settings.get(TrainingParameters.PRECISION));
         if (settings.get(TaptParameters.EPOCHS) > 0) {
-            parent = Json.fingerprint(parent, task, pretrainingData(), settings.only(TaptParameters.ALL));
-            stages.add(new Stage(Kind.TAPT, parent, "mlm", settings));
+            key = Json.fingerprint(key, task, pretrainingData(), settings.only(TaptParameters.ALL));
+            stages.add(new Stage(Kind.TAPT, key, "mlm", settings));
         }
-        for (Settings stage : declared.expand(settings)) {
+        Optional<Settings> firstPass = definition.firstPass(settings);
+        if (firstPass.isPresent()) {
+            key = addFineTuning(stages, Kind.FIRST_PASS, key, firstPass.get());
+        }
+        String trained = addFineTuning(stages, Kind.FINE_TUNING, key, settings);
+        definition
+                .decoding(settings)
+                .ifPresent(name -> stages.add(new Stage(
+                        Kind.DECODING,
+                        Json.fingerprint(trained, settings.only(definition.decodingParameters())),
+                        name,
+                        settings)));
+        return stages;
+    }
+
+    /** Returns the last key. The kind is no part of a key, so a first pass is shared with the trial that it equals. */
+    private String addFineTuning(List<Stage> stages, Kind kind, String parent, Settings trial) {
+        TaskDefinition definition = Tasks.named(task);
+        StageParameters declared = definition.stageParameters();
+        String key = parent;
+        for (Settings stage : declared.expand(trial)) {
             Settings own = stage.only(definition.parameters().stream()
                             .filter(parameter -> parameter.hasEffectIn(stage))
                             .toList())
                     .without(TaptParameters.ALL)
-                    .without(List.of(TrainingParameters.MODEL_NAME));
-            DataPlan read = new DataPlan(
-                    data.train(), data.validation(), data.holdout(), data.seed(), data.test(), null, data.synonyms());
-            parent = Json.fingerprint(parent, task, read, metric, own);
-            stages.add(new Stage(Kind.FINE_TUNING, parent, stage.get(declared.loss()), stage));
+                    .without(definition.decodingParameters())
+                    .without(List.of(TrainingParameters.MODEL_NAME, TrainingParameters.REPEATS));
+            key = Json.fingerprint(key, task, data.readByFineTuning(), metric, own);
+            stages.add(new Stage(kind, key, stage.get(declared.loss()), stage));
         }
-        return stages;
+        return key;
     }
 
-    private DataPlan pretrainingData() {
-        boolean all = settings.get(TaptParameters.TEXT) == TaptParameters.TextScope.ALL;
-        return new DataPlan(
-                data.train(),
-                all ? data.validation() : null,
-                data.holdout(),
-                data.seed(),
-                all ? data.test() : null,
-                data.unlabelled(),
-                null);
+    /** All the text is the same however train is split, so then the folds share one TAPT. */
+    private JsonNode pretrainingData() {
+        return Json.tree(
+                settings.get(TaptParameters.TEXT) == TaptParameters.TextScope.ALL
+                        ? Arrays.asList(data.train(), data.validation(), data.test(), data.unlabelled())
+                        : data.trainingText());
     }
 }

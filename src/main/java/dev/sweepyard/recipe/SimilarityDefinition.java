@@ -4,18 +4,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Cells;
 import dev.sweepyard.data.Column;
+import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.data.Table;
 import dev.sweepyard.data.TextFile;
 import dev.sweepyard.metric.Metric;
 import dev.sweepyard.metric.RegressionMetrics;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +25,6 @@ public final class SimilarityDefinition implements TaskDefinition {
     public static final String NAME = "similarity";
     public static final String FIRST = "sentence1";
     public static final String SECOND = "sentence2";
-
-    /** How rows are weighted by how common their label is. */
-    public enum LabelWeights {
-        NONE,
-        INVERSE,
-        INVERSE_SQRT
-    }
 
     /** The four operations of Easy Data Augmentation. */
     public enum EdaOperation {
@@ -51,11 +44,7 @@ public final class SimilarityDefinition implements TaskDefinition {
                     1.0,
                     "The error at which Huber's loss turns from quadratic to linear.")
             .when(STAGES.loss(), "huber"::equals, "huber");
-    public static final Parameter<LabelWeights> LABEL_WEIGHTS = Parameter.of(
-            "label_weights",
-            ValueType.oneOf(LabelWeights.class),
-            LabelWeights.NONE,
-            "Weights each row's loss by the inverse frequency of its label, or by the root of that.");
+
     public static final Parameter<Boolean> CLEAN_TEXT = Parameter.of(
             "clean_text",
             ValueType.FLAG,
@@ -114,7 +103,7 @@ public final class SimilarityDefinition implements TaskDefinition {
     }
 
     public static Row pair(String id, String first, String second, @Nullable Double label) {
-        return new Row(id, Map.of(FIRST, first, SECOND, second), label);
+        return new Row(id, Map.of(FIRST, first, SECOND, second), label, null);
     }
 
     public static boolean isCorrelationLoss(String loss) {
@@ -142,7 +131,7 @@ public final class SimilarityDefinition implements TaskDefinition {
     }
 
     @Override
-    public List<Metric> metrics() {
+    public List<Metric> metrics(Labels labels) {
         return List.of(
                 RegressionMetrics.PEARSON,
                 RegressionMetrics.SPEARMAN,
@@ -159,7 +148,6 @@ public final class SimilarityDefinition implements TaskDefinition {
     public List<Parameter<?>> ownParameters() {
         return List.of(
                 HUBER_DELTA,
-                LABEL_WEIGHTS,
                 CLEAN_TEXT,
                 SWITCH,
                 UNDERSAMPLE,
@@ -173,7 +161,20 @@ public final class SimilarityDefinition implements TaskDefinition {
     }
 
     @Override
+    public boolean needsTranslator(Settings trial) {
+        return trial.get(BACK_TRANSLATION) > 0;
+    }
+
+    @Override
+    public Optional<Parameter<?>> synonymSwitch() {
+        return Optional.of(EDA_COPIES);
+    }
+
+    @Override
     public void check(Settings stage) {
+        if (stage.get(TrainingParameters.HEAD) == TrainingParameters.HeadKind.ENTITY_START) {
+            throw new BadInputException("The head entity_start needs entities, which only the task 'relation' has.");
+        }
         // Two points always correlate perfectly, so they give no gradient.
         if (isCorrelationLoss(stage.get(STAGES.loss())) && stage.get(TrainingParameters.BATCH_SIZE) < 3) {
             throw new BadInputException("PLCC is a correlation within a batch, so it needs a batch_size of 3 or more.");
@@ -192,16 +193,12 @@ public final class SimilarityDefinition implements TaskDefinition {
 
     @Override
     public List<List<String>> submission(
-            List<Row> rows, double[][] predictions, List<Row> train, OptionalInt decimals) {
+            List<Row> rows, double[][] predictions, List<Row> train, Labels labels, OptionalInt decimals) {
         DoubleSummaryStatistics range = Arrays.stream(Row.gold(train)).summaryStatistics();
         List<List<String>> lines = new ArrayList<>(List.of(List.of(ID, "target")));
         for (int i = 0; i < rows.size(); i++) {
-            BigDecimal value =
-                    BigDecimal.valueOf(Math.max(range.getMin(), Math.min(range.getMax(), predictions[i][0])));
-            lines.add(List.of(
-                    rows.get(i).id(),
-                    (decimals.isPresent() ? value.setScale(decimals.getAsInt(), RoundingMode.HALF_EVEN) : value)
-                            .toPlainString()));
+            double value = Math.max(range.getMin(), Math.min(range.getMax(), predictions[i][0]));
+            lines.add(List.of(rows.get(i).id(), Decimals.write(value, decimals)));
         }
         return lines;
     }

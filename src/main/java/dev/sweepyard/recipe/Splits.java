@@ -1,11 +1,12 @@
 package dev.sweepyard.recipe;
 
+import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A sweep's rows. A file that the sweep does not have is an empty list.
+ * A sweep's rows, with categories numbered. A file that the sweep does not have is an empty list.
  *
  * @param validationPositions where the validation rows stand in the file that they came from
  */
@@ -15,7 +16,8 @@ public record Splits(
         List<Integer> validationPositions,
         List<Row> test,
         List<Row> unlabelled,
-        List<Row> synonyms) {
+        List<Row> synonyms,
+        Labels labels) {
     public List<Integer> testPositions() {
         return IntStream.range(0, test.size()).boxed().toList();
     }

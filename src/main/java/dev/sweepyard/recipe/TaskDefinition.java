@@ -1,12 +1,18 @@
 package dev.sweepyard.recipe;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import com.google.common.collect.ImmutableList;
+import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.data.TextFile;
+import dev.sweepyard.metric.Goal;
 import dev.sweepyard.metric.Metric;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** All that the roles without a model need to know of a task. */
 public interface TaskDefinition {
@@ -15,16 +21,53 @@ public interface TaskDefinition {
     /** Reads a data file. Labels are on every row or on none. */
     List<Row> read(TextFile file);
 
+    /** The sweep's categories, from its training rows and whatever its file says of them. */
+    default Labels labels(List<Row> train, Labels written) {
+        if (!written.equals(Labels.NONE)) {
+            throw new BadInputException("the labels of " + name()
+                    + " are numbers, so 'labels' and 'negative_label' do not apply. Remove them.");
+        }
+        return Labels.NONE;
+    }
+
+    default List<Suspect> suspects(List<Row> rows) {
+        return List.of();
+    }
+
     /** The first is the default objective. */
-    List<Metric> metrics();
+    List<Metric> metrics(Labels labels);
 
     StageParameters stageParameters();
 
-    /** The parameters that only this task has. */
+    /** The parameters that only this task has, and those common ones that it declares differently. */
     List<Parameter<?>> ownParameters();
 
     /** Refuses a stage whose values cannot work together. */
-    void check(Settings stage);
+    default void check(Settings stage) {}
+
+    /** The settings of a training that must come first, because this trial's data depends on its predictions. */
+    default Optional<Settings> firstPass(Settings trial) {
+        return Optional.empty();
+    }
+
+    /** The parameters that act only after training. Trials that differ in nothing else train once. */
+    default List<Parameter<?>> decodingParameters() {
+        return List.of();
+    }
+
+    /** A name for what these settings do to predictions after training; empty if nothing. */
+    default Optional<String> decoding(Settings trial) {
+        return Optional.empty();
+    }
+
+    default boolean needsTranslator(Settings trial) {
+        return false;
+    }
+
+    /** The parameter without which a synonym file has no effect; empty if the task reads none. */
+    default Optional<Parameter<?>> synonymSwitch() {
+        return Optional.empty();
+    }
 
     /** The running text of a row, for pretraining. */
     List<String> sentences(Row row);
@@ -33,25 +76,45 @@ public interface TaskDefinition {
     String splitKey(Row row);
 
     /** The lines of a submission file, header first. */
-    List<List<String>> submission(List<Row> rows, double[][] predictions, List<Row> train, OptionalInt decimals);
+    List<List<String>> submission(
+            List<Row> rows, double[][] predictions, List<Row> train, Labels labels, OptionalInt decimals);
 
     default List<Parameter<?>> parameters() {
-        return ImmutableList.<Parameter<?>>builder()
-                .addAll(TrainingParameters.ALL)
-                .add(stageParameters().loss(), stageParameters().stages())
-                .addAll(TaptParameters.ALL)
-                .addAll(ownParameters())
-                .build();
+        Map<String, Parameter<?>> byName = new LinkedHashMap<>();
+        Stream.of(
+                        TrainingParameters.ALL,
+                        List.<Parameter<?>>of(
+                                stageParameters().loss(), stageParameters().stages()),
+                        TaptParameters.ALL,
+                        ownParameters())
+                .flatMap(List::stream)
+                .forEach(parameter -> byName.put(parameter.name(), parameter));
+        return List.copyOf(byName.values());
     }
 
     default List<String> objectiveNames() {
-        return metrics().stream()
+        return metrics(Labels.NONE).stream()
                 .map(metric -> Metric.VALIDATION + metric.name())
                 .toList();
     }
 
-    default Metric objective(String name) {
-        return metrics()
+    default Metric objective(String name, Labels labels) {
+        return metrics(labels)
                 .get(objectiveNames().indexOf(ValueType.oneOf(objectiveNames()).read(TextNode.valueOf(name))));
+    }
+
+    default Goal goal(String objective) {
+        return objective(objective, Labels.NONE).goal();
+    }
+
+    /** Every metric on validation, and on test if that has labels and predictions. */
+    default Map<String, Double> score(Splits splits, double[][] validation, double[][] test) {
+        List<Metric> metrics = metrics(splits.labels());
+        Map<String, Double> scores =
+                Metric.scoreAll(metrics, Metric.VALIDATION, Row.gold(splits.validation()), validation);
+        if (test.length > 0 && Row.labelled(splits.test())) {
+            scores.putAll(Metric.scoreAll(metrics, Metric.TEST, Row.gold(splits.test()), test));
+        }
+        return scores;
     }
 }

@@ -6,8 +6,8 @@ import com.google.common.collect.ImmutableMap;
 
 /** The tasks that a sweep can name. */
 public final class Tasks {
-    public static final ImmutableMap<String, TaskDefinition> ALL =
-            ImmutableMap.of(SimilarityDefinition.NAME, new SimilarityDefinition());
+    public static final ImmutableMap<String, TaskDefinition> ALL = ImmutableMap.of(
+            SimilarityDefinition.NAME, new SimilarityDefinition(), RelationDefinition.NAME, new RelationDefinition());
 
     private Tasks() {}
 

@@ -22,7 +22,17 @@ public final class TrainingParameters {
     /** What reads the encoder's states. */
     public enum HeadKind {
         LIBRARY,
-        MLP
+        MLP,
+        LSTM,
+        BILSTM,
+        ENTITY_START
+    }
+
+    /** How rows are weighted by how common their label is. */
+    public enum LabelWeights {
+        NONE,
+        INVERSE,
+        INVERSE_SQRT
     }
 
     /** How a new head's matrices start. */
@@ -63,6 +73,17 @@ public final class TrainingParameters {
             ValueType.whole(0),
             42,
             "Seeds the head, the batch order, dropout and augmentation. Never the split.");
+    public static final Parameter<Integer> REPEATS = Parameter.of(
+            "repeats",
+            ValueType.whole(1, 100),
+            1,
+            "Runs of each trial on each fold, with the seeds that count up from `seed`. The trial's score is their mean.");
+    public static final Parameter<LabelWeights> LABEL_WEIGHTS = Parameter.of(
+                    "label_weights",
+                    ValueType.oneOf(LabelWeights.class),
+                    LabelWeights.NONE,
+                    "Weights each row's loss by the inverse frequency of its label, or by the root of that.")
+            .alias("class_weights");
     public static final Parameter<Precision> PRECISION = Parameter.of(
             "precision",
             ValueType.oneOf(Precision.class),
@@ -148,7 +169,7 @@ public final class TrainingParameters {
             "head",
             ValueType.oneOf(HeadKind.class),
             HeadKind.LIBRARY,
-            "`library` is the architecture's head in Transformers; `mlp` has ReLU layers on the first token.");
+            "`library` is the architecture's head in Transformers; `mlp` has ReLU layers on the first token; `lstm` and `bilstm` read every token; `entity_start` reads where the two entities of a relation begin.");
     public static final Parameter<List<Integer>> HEAD_WIDTHS = Parameter.of(
                     "head_widths",
                     ValueType.listOf(ValueType.whole(1, 16_384), 0, 16),
@@ -173,6 +194,8 @@ public final class TrainingParameters {
             MAX_STEPS,
             MAX_LENGTH,
             SEED,
+            REPEATS,
+            LABEL_WEIGHTS,
             PRECISION,
             OPTIMIZER,
             MOMENTUM,

@@ -70,6 +70,7 @@ public class Ensembles {
                 split.rows(splits),
                 predictions.ofEnsemble(ensemble.id, split),
                 datasets.rows(sweep.dataPlan().train()),
+                splits.labels(),
                 ensemble.decimals == null ? OptionalInt.empty() : OptionalInt.of(ensemble.decimals));
     }
 
@@ -88,7 +89,8 @@ public class Ensembles {
                         sweeps.stream(), named.stream().map(trial -> Sweep.<Sweep>findById(trial.sweep())))
                 .toList());
         TaskDefinition task = Tasks.named(lead.task);
-        Metric metric = task.objective(lead.metric);
+        Splits splits = lead.dataPlan().load(task, datasets::rows);
+        Metric metric = task.objective(lead.metric, splits.labels());
         List<Candidate> chosen = named.isEmpty()
                 ? Selection.best(trials, lead.metric, metric.goal(), rule.topK())
                 : Selection.distinct(named);
@@ -98,15 +100,11 @@ public class Ensembles {
                         .toArray())
                 : requireNonNull(Weighting.METHODS.get(rule.method()));
 
-        Splits splits = lead.dataPlan().load(task, datasets::rows);
         Panel panel = new Panel(Row.gold(splits.validation()), outputs(chosen, Split.VALIDATION));
         double[] weights = weighting.fit(panel, metric);
         double[][] validation = Panel.blend(panel.members(), weights);
         double[][] test = splits.test().isEmpty() ? new double[0][] : Panel.blend(outputs(chosen, Split.TEST), weights);
-        Map<String, Double> metrics = Metric.scoreAll(task.metrics(), Metric.VALIDATION, panel.labels(), validation);
-        if (Row.labelled(splits.test())) {
-            metrics.putAll(Metric.scoreAll(task.metrics(), Metric.TEST, Row.gold(splits.test()), test));
-        }
+        Map<String, Double> metrics = task.score(splits, validation, test);
 
         Ensemble ensemble =
                 Ensemble.create(lead, name, rule, metrics, Comparison.of(panel, weighting, weights, metric));
@@ -119,14 +117,14 @@ public class Ensembles {
     /** Members that share a checkpoint become one, with their weights added. */
     private static double givenWeight(Candidate trial, List<Candidate> named, EnsembleRule rule) {
         return IntStream.range(0, named.size())
-                .filter(i -> Objects.equals(named.get(i).stage(), trial.stage()))
+                .filter(i -> named.get(i).stages().equals(trial.stages()))
                 .mapToDouble(i -> requireNonNull(rule.members().get(i).weight()))
                 .sum();
     }
 
     private List<double[][]> outputs(List<Candidate> trials, Split split) {
         return trials.stream()
-                .map(trial -> predictions.ofStage(requireNonNull(trial.stage()), split))
+                .map(trial -> predictions.ofStages(trial.stages(), split))
                 .toList();
     }
 
@@ -156,8 +154,9 @@ public class Ensembles {
         Sweep lead = sweeps.get(0);
         for (Sweep other : sweeps) {
             if (!other.task.equals(lead.task) || !other.dataPlan().scoresSameRows(lead.dataPlan())) {
-                throw new BadInputException("Sweeps " + lead.id + " and " + other.id
-                        + " have different validation or test rows, so their predictions cannot be blended.");
+                throw new BadInputException(
+                        "Sweeps " + lead.id + " and " + other.id
+                                + " have different validation rows, test rows or labels, so their predictions cannot be blended.");
             }
         }
         return lead;

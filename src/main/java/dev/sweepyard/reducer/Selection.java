@@ -1,7 +1,5 @@
 package dev.sweepyard.reducer;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.metric.Goal;
 import dev.sweepyard.store.Members.Candidate;
@@ -36,9 +34,7 @@ final class Selection {
     }
 
     static List<Candidate> distinct(List<Candidate> trials) {
-        Set<Long> checkpoints = new HashSet<>();
-        return trials.stream()
-                .filter(trial -> checkpoints.add(requireNonNull(trial.stage())))
-                .toList();
+        Set<List<Long>> checkpoints = new HashSet<>();
+        return trials.stream().filter(trial -> checkpoints.add(trial.stages())).toList();
     }
 }

@@ -20,12 +20,12 @@ record CorrelationLoss(UnaryOperator<Tensor> reward) implements Loss {
 
     @Override
     public Tensor of(Tensor outputs, List<Example> batch) {
-        Tensor weights = RegressionLosses.column(batch, Example::weight);
-        Tensor roots = RegressionLosses.column(batch, example -> Math.sqrt(example.weight()));
+        Tensor weights = Example.column(batch, Example::weight);
+        Tensor roots = Example.column(batch, example -> Math.sqrt(example.weight()));
         UnaryOperator<Tensor> centre = values ->
                 values.minus(values.times(weights).sum().over(weights.sum())).times(roots);
         Tensor x = centre.apply(outputs); // [batch, 1]
-        Tensor y = centre.apply(RegressionLosses.column(batch, Example::label));
+        Tensor y = centre.apply(Example.column(batch, Example::label));
         // Unlike a square root's, a norm's gradient is finite when all the outputs are equal.
         Tensor r = x.times(y).sum().over(x.norm().times(y.norm()).plus(EPSILON));
         return reward.apply(r).times(-1).plus(1);

@@ -3,16 +3,13 @@ package dev.sweepyard.similarity;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.primitives.Floats;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.SimilarityDefinition;
 import dev.sweepyard.tensor.Tensor;
 import dev.sweepyard.train.Example;
 import dev.sweepyard.train.Loss;
-import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 
 /** The losses of similarity, by their names in a sweep file. */
 final class RegressionLosses {
@@ -32,14 +29,9 @@ final class RegressionLosses {
                 .apply(stage);
     }
 
-    /** [batch, 1] */
-    static Tensor column(List<Example> batch, ToDoubleFunction<Example> value) {
-        return Tensor.of(Floats.toArray(batch.stream().map(value::applyAsDouble).toList()), batch.size(), 1);
-    }
-
     private static Loss rowwise(BinaryOperator<Tensor> error) {
-        return (outputs, batch) -> error.apply(outputs, column(batch, Example::label))
-                .times(column(batch, Example::weight))
+        return (outputs, batch) -> error.apply(outputs, Example.column(batch, Example::label))
+                .times(Example.column(batch, Example::weight))
                 .mean();
     }
 

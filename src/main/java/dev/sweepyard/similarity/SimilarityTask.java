@@ -16,13 +16,14 @@ import dev.sweepyard.train.Loss;
 import dev.sweepyard.train.Readout;
 import dev.sweepyard.train.RunInputs;
 import dev.sweepyard.train.Task;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Sentence similarity with a cross-encoder: both sentences in one input, one unbounded output. */
 public final class SimilarityTask implements Task {
@@ -84,11 +85,15 @@ public final class SimilarityTask implements Task {
     private List<Example> prepareExamples() {
         List<Row> rows = new Augmentation(run.settings(), run.translator(), words -> Synonyms.of(run, words))
                 .apply(run.splits().train());
-        List<Tokens> tokens = encode(rows);
-        double[] weights =
-                LabelWeighting.weights(Row.gold(rows), run.settings().get(SimilarityDefinition.LABEL_WEIGHTS));
-        return IntStream.range(0, rows.size())
-                .mapToObj(i -> new Example(tokens.get(i), rows.get(i).gold(), weights[i]))
-                .toList();
+        return Example.of(rows, encode(rows), tenths(Row.gold(rows)), run.settings());
+    }
+
+    /** A label's frequency is that of its tenth of the label range. */
+    static int[] tenths(double[] labels) {
+        DoubleSummaryStatistics range = Arrays.stream(labels).summaryStatistics();
+        return Arrays.stream(labels)
+                .mapToInt(
+                        label -> Math.min(9, (int) (10 * (label - range.getMin()) / (range.getMax() - range.getMin()))))
+                .toArray();
     }
 }

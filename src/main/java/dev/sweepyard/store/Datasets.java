@@ -6,6 +6,8 @@ import com.google.common.cache.LoadingCache;
 import com.google.common.collect.Lists;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.data.Row;
+import dev.sweepyard.recipe.Suspect;
+import dev.sweepyard.recipe.Tasks;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.transaction.Transactional;
 import java.util.Arrays;
@@ -38,10 +40,16 @@ public class Datasets {
         String id = idOf(format, rows);
         if (sql.update("insert into dataset values (?, ?, ?, ?) on conflict do nothing", id, format, name, rows.size())
                 == 1) {
-            sql.batch("insert into dataset_row values (?, ?, ?, ?, ?)", rows.size(), position -> {
+            sql.batch("insert into dataset_row values (?, ?, ?, ?, ?, ?)", rows.size(), position -> {
                 Row row = rows.get(position);
-                return Arrays.asList(id, position, row.id(), row.inputs(), row.label());
+                return Arrays.asList(id, position, row.id(), row.inputs(), row.label(), row.category());
             });
+            List<Suspect> suspects =
+                    Tasks.ALL.containsKey(format) ? Tasks.named(format).suspects(rows) : List.of();
+            sql.batch(
+                    "insert into suspect_row values (?, ?, ?)",
+                    suspects.size(),
+                    i -> List.of(id, suspects.get(i).position(), suspects.get(i).reason()));
         }
         return get(id);
     }
@@ -65,7 +73,7 @@ public class Datasets {
     private List<Row> load(String id) {
         return sql.list(
                 Row.class,
-                "select row_id as id, inputs, label from dataset_row where dataset_id = ? order by position",
+                "select row_id as id, inputs, label, category from dataset_row where dataset_id = ? order by position",
                 id);
     }
 }

@@ -12,17 +12,17 @@ import org.jspecify.annotations.Nullable;
 @Transactional
 public class Members {
     private static final String CANDIDATES = """
-            select t.id as trial, t.sweep_id as sweep, t.name, rs.stage_id as stage, r.metrics, r.state, r.error
-            from trial t join run r on r.trial_id = t.id
-            left join run_stage rs on rs.run_id = r.id and rs.position = r.best_stage
+            select t.trial_id as trial, t.*, t.sweep_id as sweep,
+                   array(select stage_id from run_result r where r.trial_id = t.trial_id order by run_id) as stages
+            from trial_outcome t
             """;
 
-    /** The stage holds the trial's best checkpoint. It is null, and the metrics are empty, unless the trial finished. */
+    /** The stages hold its runs' final predictions. They and the metrics count only if the trial finished. */
     public record Candidate(
             long trial,
             long sweep,
             @Nullable String name,
-            @Nullable Long stage,
+            List<Long> stages,
             Map<String, Double> metrics,
             Runs.State state,
             @Nullable String error) {
@@ -38,11 +38,11 @@ public class Members {
     }
 
     public List<Candidate> ofSweep(long sweep) {
-        return sql.list(Candidate.class, CANDIDATES + "where t.sweep_id = ? order by t.id", sweep);
+        return sql.list(Candidate.class, CANDIDATES + "where t.sweep_id = ? order by t.trial_id", sweep);
     }
 
     public Optional<Candidate> find(long trial) {
-        return sql.first(Candidate.class, CANDIDATES + "where t.id = ?", trial);
+        return sql.first(Candidate.class, CANDIDATES + "where t.trial_id = ?", trial);
     }
 
     public void save(long ensemble, List<Candidate> members, double[] weights) {

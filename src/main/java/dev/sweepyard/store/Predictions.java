@@ -4,7 +4,11 @@ import dev.sweepyard.data.Row;
 import dev.sweepyard.recipe.Splits;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.transaction.Transactional;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Stored predictions, each [rows][outputs] in the order of the split's rows. */
 @ApplicationScoped
@@ -38,12 +42,26 @@ public class Predictions {
         save("ensemble_prediction", ensemble, splits, split, outputs);
     }
 
-    public double[][] ofStage(long stage, Split split) {
-        return sql.values(
-                        double[].class,
-                        "select outputs from prediction where stage_id = ? and split = ? order by position",
-                        stage,
-                        split)
+    /** For each row, the mean over those of the stages that predicted it. The folds of a trial so give every row once. */
+    public double[][] ofStages(List<Long> stages, Split split) {
+        record Stored(int position, double[] outputs) {}
+        Map<Integer, List<double[]>> byPosition = new TreeMap<>();
+        for (long stage : stages) {
+            sql.list(
+                            Stored.class,
+                            "select position, outputs from prediction where stage_id = ? and split = ?",
+                            stage,
+                            split)
+                    .forEach(row -> byPosition
+                            .computeIfAbsent(row.position(), position -> new ArrayList<>())
+                            .add(row.outputs()));
+        }
+        return byPosition.values().stream()
+                .map(rows -> {
+                    double[] mean = new double[rows.get(0).length];
+                    rows.forEach(row -> Arrays.setAll(mean, output -> mean[output] + row[output] / rows.size()));
+                    return mean;
+                })
                 .toArray(double[][]::new);
     }
 

@@ -16,7 +16,7 @@ import java.util.List;
 @Transactional
 public class Results {
     private static final String TRIALS = """
-            select l.trial_id as id, l.*, array(select id from run where trial_id = l.trial_id) as runs
+            select l.trial_id as id, l.*, array(select id from run where trial_id = l.trial_id order by id) as runs
             from results.leaderboard l where l.sweep_id = ?
             """;
     private static final String ENSEMBLES = """
@@ -35,7 +35,7 @@ public class Results {
             from results.sweeps s,
                  lateral (select count(*) filter (where state not in ('queued', 'running')) as ended_trials,
                                  case s.goal when 'maximize' then max(score) else min(score) end as best_score
-                          from results.runs where sweep_id = s.sweep_id) totals
+                          from trial_outcome where sweep_id = s.sweep_id) totals
             """;
 
     private final Sql sql;

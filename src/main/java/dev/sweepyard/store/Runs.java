@@ -1,7 +1,10 @@
 package dev.sweepyard.store;
 
 import dev.sweepyard.hub.PinnedModel;
+import dev.sweepyard.recipe.DataPlan;
 import dev.sweepyard.recipe.RunSpec;
+import dev.sweepyard.recipe.Settings;
+import dev.sweepyard.recipe.TrainingParameters;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.transaction.Transactional;
 import java.util.List;
@@ -36,9 +39,11 @@ public class Runs {
     public void enqueue(long trial, RunSpec spec) {
         long run = sql.value(
                         Long.class,
-                        "insert into run (trial_id, model, state) values (?, ?, 'queued') returning id",
+                        "insert into run (trial_id, model, fold, seed, state) values (?, ?, ?, ?, 'queued') returning id",
                         trial,
-                        spec.model())
+                        spec.model(),
+                        spec.data().fold(),
+                        spec.settings().get(TrainingParameters.SEED))
                 .orElseThrow();
         List<RunSpec.Stage> stages = spec.stages();
         sql.batch(
@@ -53,8 +58,13 @@ public class Runs {
     }
 
     /** Records a trial whose values cannot work together. */
-    public void refuse(long trial, PinnedModel model, String reason) {
-        sql.update("insert into run (trial_id, model, state, error) values (?, ?, 'failed', ?)", trial, model, reason);
+    public void refuse(long trial, RunSpec spec, String reason) {
+        sql.update(
+                "insert into run (trial_id, model, seed, state, error) values (?, ?, ?, 'failed', ?)",
+                trial,
+                spec.model(),
+                spec.settings().get(TrainingParameters.SEED),
+                reason);
     }
 
     /**
@@ -85,11 +95,15 @@ public class Runs {
     }
 
     public RunSpec spec(long run) {
-        return sql.first(RunSpec.class, """
-                select s.task, t.parameters as settings, r.model, s.data, s.metric
+        record Stored(
+                String task, Settings settings, PinnedModel model, DataPlan data, String metric, int fold, int seed) {}
+        Stored stored = sql.first(Stored.class, """
+                select s.task, t.parameters as settings, r.model, s.data, s.metric, r.fold, r.seed
                 from run r join trial t on t.id = r.trial_id join sweep s on s.id = t.sweep_id
                 where r.id = ?
                 """, run).orElseThrow();
+        return new RunSpec(stored.task(), stored.settings(), stored.model(), stored.data(), stored.metric())
+                .on(stored.fold(), stored.seed());
     }
 
     public void finish(long run, int bestStage, Map<String, Double> metrics) {
@@ -103,6 +117,7 @@ public class Runs {
     /** Ends a run for a cause that another try would meet again. */
     public void end(long run, State state, String error) {
         sql.update("update run set state = ?, error = ? where id = ?", state, error, run);
+        spareSiblings(run);
     }
 
     public void retryOrFail(long run, String error) {
@@ -111,10 +126,21 @@ public class Runs {
                 error,
                 MAX_FAILURES,
                 run);
+        spareSiblings(run);
     }
 
     /** Puts a run back without holding that against it. */
     public void requeue(long run) {
         sql.update("update run set state = 'queued' where id = ?", run);
+    }
+
+    /** A trial has a score only if all its runs finish, so once one cannot, those that wait need not start. */
+    private void spareSiblings(long run) {
+        sql.update("""
+                update run set state = 'cancelled' where id in (
+                    select sibling.id from run sibling join run ended using (trial_id)
+                    where ended.id = ? and ended.state <> 'queued' and sibling.state = 'queued'
+                    for update of sibling skip locked)
+                """, run);
     }
 }

@@ -20,7 +20,7 @@ public final class Summaries {
             List<TrialSummary> trials,
             @Nullable EnsembleSummary ensemble) {}
 
-    /** A trial with the scores of its best checkpoint. */
+    /** A trial with the mean scores of its runs' best checkpoints, and the standard deviation of the sweep's metric. */
     public record TrialSummary(
             long id,
             @Nullable String name,
@@ -28,6 +28,7 @@ public final class Summaries {
             String state,
             Map<String, JsonNode> parameters,
             Map<String, Double> metrics,
+            @Nullable Double scoreSd,
             @Nullable Integer bestStage,
             @Nullable Double trainExamplesPerS,
             @Nullable String error,
@@ -68,6 +69,8 @@ public final class Summaries {
     public record RunSummary(
             long id,
             long trial,
+            @Nullable Integer fold,
+            int seed,
             String state,
             @Nullable String error,
             String model,

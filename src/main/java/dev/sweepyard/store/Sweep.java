@@ -71,7 +71,7 @@ public class Sweep extends PanacheEntityBase {
         sweep.data = Json.write(data);
         sweep.models = Json.write(models);
         sweep.metric = file.metric();
-        sweep.maximize = file.task().objective(file.metric()).goal() == Goal.MAXIMIZE;
+        sweep.maximize = file.task().goal(file.metric()) == Goal.MAXIMIZE;
         sweep.searchSeed = Objects.requireNonNullElseGet(file.seed(), () -> new Random().nextInt(Integer.MAX_VALUE));
         sweep.plannedTrials = file.plannedTrials();
         sweep.state = RUNNING;

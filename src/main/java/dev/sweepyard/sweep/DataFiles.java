@@ -3,25 +3,39 @@ package dev.sweepyard.sweep;
 import static java.util.Objects.requireNonNull;
 
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
+import dev.sweepyard.data.TextFile;
 import dev.sweepyard.recipe.DataFormats;
 import dev.sweepyard.recipe.DataPlan;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.ValueType;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
  * The {@code data} section: for each role, a path relative to the sweep file or an uploaded data set.
  *
- * @param holdout the share of train that validates when there is no validation file, else 0
+ * @param holdout the share of train that validates; 0 with a validation file or folds
+ * @param ungrouped whether a split may part rows with equal text
+ * @param labels what the section says of the categories
  */
-public record DataFiles(Map<Role, Field> sources, double holdout, long seed) {
+public record DataFiles(
+        Field section,
+        Map<Role, Field> sources,
+        double holdout,
+        int folds,
+        boolean ungrouped,
+        long seed,
+        Labels labels) {
+    private static final int MAX_FOLDS = 20;
     private static final String UPLOADED = "dataset:";
     private static final double DEFAULT_HOLDOUT = 0.1;
 
@@ -55,7 +69,7 @@ public record DataFiles(Map<Role, Field> sources, double holdout, long seed) {
                 throw new BadInputException(
                         fileName + " has no labels, which " + key() + " data needs. Add a column named 'label'.");
             }
-            if (Arrays.stream(Row.gold(rows)).distinct().count() < 2) {
+            if (Row.distinctLabels(rows) < 2) {
                 throw new BadInputException(fileName + " has the same label on every row; " + key()
                         + " data needs at least two different ones.");
             }
@@ -69,28 +83,45 @@ public record DataFiles(Map<Role, Field> sources, double holdout, long seed) {
     }
 
     static DataFiles parse(Field section) {
-        section.allowOnly(Stream.concat(Arrays.stream(Role.values()).map(Role::key), Stream.of("seed"))
+        section.allowOnly(Stream.concat(
+                        Arrays.stream(Role.values()).map(Role::key), Stream.of("seed", "labels", "negative_label"))
                 .toList());
         section.get(Role.TRAIN.key());
+        Optional<Field> split =
+                section.find(Role.VALIDATION.key()).filter(field -> field.json().isObject());
         Map<Role, Field> sources = new TreeMap<>();
-        double holdout = DEFAULT_HOLDOUT;
         for (Role role : Role.values()) {
-            Field source = section.find(role.key()).orElse(null);
-            if (source != null && role == Role.VALIDATION && source.json().isObject()) {
-                source.allowOnly(List.of("holdout"));
-                holdout = source.get("holdout").as(ValueType.FRACTION);
-            } else if (source != null) {
-                source.as(ValueType.TEXT);
-                sources.put(role, source);
-            }
+            section.find(role.key())
+                    .filter(source -> role != Role.VALIDATION || split.isEmpty())
+                    .ifPresent(source -> {
+                        source.as(ValueType.TEXT);
+                        sources.put(role, source);
+                    });
         }
         int seed = section.find("seed", ValueType.whole(0)).orElse(0);
-        return sources.containsKey(Role.VALIDATION)
-                ? new DataFiles(sources, 0, 0)
-                : new DataFiles(sources, holdout, seed);
+        if (sources.containsKey(Role.VALIDATION)) {
+            return new DataFiles(section, sources, 0, 0, false, 0, labels(section));
+        }
+        split.ifPresent(field -> field.allowOnly(List.of("holdout", "folds", "group")));
+        Optional<Double> holdout = split.flatMap(field -> field.find("holdout", ValueType.FRACTION));
+        int folds = split.flatMap(field -> field.find("folds", ValueType.whole(2, MAX_FOLDS)))
+                .orElse(0);
+        if (holdout.isPresent() && folds > 0) {
+            throw split.get().error("'holdout' and 'folds' both split train. Keep one.");
+        }
+        boolean grouped =
+                split.flatMap(field -> field.find("group", ValueType.FLAG)).orElse(true);
+        return new DataFiles(
+                section,
+                sources,
+                folds > 0 ? 0 : holdout.orElse(DEFAULT_HOLDOUT),
+                folds,
+                !grouped,
+                seed,
+                labels(section));
     }
 
-    public DataPlan plan(Map<Role, String> ids) {
+    DataPlan plan(Map<Role, String> ids, Labels found) {
         return new DataPlan(
                 requireNonNull(ids.get(Role.TRAIN)),
                 ids.get(Role.VALIDATION),
@@ -98,6 +129,24 @@ public record DataFiles(Map<Role, Field> sources, double holdout, long seed) {
                 seed,
                 ids.get(Role.TEST),
                 ids.get(Role.UNLABELLED),
-                ids.get(Role.SYNONYMS));
+                ids.get(Role.SYNONYMS),
+                folds,
+                0,
+                ungrouped,
+                found.equals(Labels.NONE) ? null : found);
+    }
+
+    private static Labels labels(Field section) {
+        Set<String> names = new LinkedHashSet<>();
+        for (Field item : section.find("labels").map(Field::items).orElse(List.of())) {
+            if (!names.add(TextFile.tidy(item.name()))) {
+                throw item.error("'" + item.name() + "' is listed twice. Remove one.");
+            }
+        }
+        return new Labels(
+                List.copyOf(names),
+                section.find("negative_label")
+                        .map(field -> TextFile.tidy(field.name()))
+                        .orElse(null));
     }
 }

@@ -171,7 +171,7 @@ public record SweepFile(
                     + nameField.name().replaceFirst(Metric.TEST, Metric.VALIDATION) + ".");
         }
         String name = nameField.as(ValueType.oneOf(task.objectiveNames()));
-        Goal goal = task.objective(name).goal();
+        Goal goal = task.goal(name);
         if (section.find("goal", ValueType.oneOf(Goal.class)).orElse(goal) != goal) {
             throw section.get("goal")
                     .error("this would look for the worst " + name + ". Write '"

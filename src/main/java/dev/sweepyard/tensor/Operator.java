@@ -23,7 +23,7 @@ enum Operator {
     TRANSPOSE("x: Tensor, a: int, b: int", "torch.transpose(x, a, b)"),
     NARROW("x: Tensor, start: int, length: int", "torch.narrow(x, 0, start, length)"),
     UNBIND("x: Tensor, axis: int", "torch.unbind(x, axis)", "List[Tensor]"),
-    CONCAT("xs: List[Tensor]", "torch.cat(xs, 0)"),
+    CONCAT("xs: List[Tensor], axis: int", "torch.cat(xs, axis)"),
 
     ROWS("x: Tensor, ids: Tensor, sparse: bool", "torch.embedding(x, ids, -1, False, sparse)"),
     PLUS_ROWS("x: Tensor, ids: Tensor, rows: Tensor", "torch.index_add(x, 0, ids, rows)"),
@@ -36,6 +36,8 @@ enum Operator {
     MULTIPLY_NUMBER("x: Tensor, y: float", "torch.mul(x, y)"),
     DIVIDE("x: Tensor, y: Tensor", "torch.div(x, y)"),
     AT_LEAST("x: Tensor, low: float", "torch.clamp_min(x, low)"),
+    EXP("x: Tensor", "torch.exp(x)"),
+    POWER("x: Tensor, exponent: float", "torch.pow(x, exponent)"),
     ABS("x: Tensor", "torch.abs(x)"),
     DIFFERS("x: Tensor, y: Tensor", "torch.ne(x, y)"),
     FILL_WHERE("x: Tensor, mask: Tensor, value: float", "torch.masked_fill(x, mask, value)"),
@@ -58,7 +60,12 @@ enum Operator {
             "x: Tensor, weight: Tensor, bias: Tensor, mean: Tensor, variance: Tensor, training: bool",
             "torch.batch_norm(x, weight, bias, mean, variance, training, 0.1, 1e-05, False)"),
     HUBER("x: Tensor, target: Tensor, delta: float", "torch.huber_loss(x, target, 0, delta)"),
-    CROSS_ENTROPY("x: Tensor, target: Tensor", "torch.cross_entropy_loss(x, target, None, 0)"),
+    LSTM(
+            "x: Tensor, start: Tensor, weights: List[Tensor], training: bool",
+            "torch.lstm(x, [start, start], weights, True, 1, 0., training, False, False)[0]"),
+    CROSS_ENTROPY(
+            "x: Tensor, target: Tensor, smoothing: float",
+            "torch.cross_entropy_loss(x, target, None, 0, -100, smoothing)"),
 
     GRADIENTS(
             "loss: Tensor, leaves: List[Tensor]",

@@ -43,7 +43,12 @@ public final class Tensor {
     }
 
     public static Tensor concat(List<Tensor> parts) {
-        return Operator.CONCAT.call(parts);
+        return Operator.CONCAT.call(parts, 0);
+    }
+
+    /** Joins along the last axis. */
+    public static Tensor sideBySide(List<Tensor> parts) {
+        return Operator.CONCAT.call(parts, -1);
     }
 
     public long[] shape() {
@@ -177,6 +182,14 @@ public final class Tensor {
         return Operator.AT_LEAST.call(this, low);
     }
 
+    public Tensor exp() {
+        return Operator.EXP.call(this);
+    }
+
+    public Tensor power(double exponent) {
+        return Operator.POWER.call(this, exponent);
+    }
+
     public Tensor abs() {
         return Operator.ABS.call(this);
     }
@@ -255,8 +268,13 @@ public final class Tensor {
     }
 
     /** Logits [rows, classes] and classes [rows] to losses [rows]. */
-    public Tensor crossEntropy(Tensor classes) {
-        return Operator.CROSS_ENTROPY.call(this, classes);
+    public Tensor crossEntropy(Tensor classes, double smoothing) {
+        return Operator.CROSS_ENTROPY.call(this, classes, smoothing);
+    }
+
+    /** One layer in one direction: [steps, batch, inputs] to [steps, batch, width]. Both states begin as {@code start}. */
+    public Tensor lstm(Tensor start, List<Tensor> weights, boolean training) {
+        return Operator.LSTM.call(this, start, weights, training);
     }
 
     /** The elements in host memory, valid until the current scope ends. */

@@ -3,7 +3,6 @@ package dev.sweepyard.train;
 import static java.util.Objects.requireNonNull;
 
 import dev.sweepyard.data.Holdout;
-import dev.sweepyard.data.Row;
 import dev.sweepyard.data.Seeds;
 import dev.sweepyard.metric.Metric;
 import dev.sweepyard.model.Pass;
@@ -13,15 +12,13 @@ import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One fine-tuning stage. It hands on the checkpoint that scored best on validation. */
 public final class FineTuning implements Objective {
-    private record Evaluation(
-            int step, double score, Map<String, Double> metrics, double[][] predictions, Readout readout) {}
+    private record Evaluation(int step, double score, double[][] predictions, Readout readout) {}
 
     private final StageInputs stage;
     private final RunInputs run;
@@ -59,12 +56,8 @@ public final class FineTuning implements Objective {
         Readout readout = chosen.readout().foldInto(model.head());
         model.weights().save(stage.checkpoint());
 
-        List<Row> testRows = run.splits().test();
-        double[][] test = predict(task.encode(testRows), readout, chosen.step());
-        Map<String, Double> metrics = new LinkedHashMap<>(chosen.metrics());
-        if (Row.labelled(testRows)) {
-            metrics.putAll(Metric.scoreAll(run.definition().metrics(), Metric.TEST, Row.gold(testRows), test));
-        }
+        double[][] test = predict(task.encode(run.splits().test()), readout, chosen.step());
+        Map<String, Double> metrics = run.definition().score(run.splits(), chosen.predictions(), test);
         return new StageResult(chosen.step(), metrics, chosen.predictions(), test, throughput);
     }
 
@@ -88,16 +81,12 @@ public final class FineTuning implements Objective {
     public boolean evaluate(Progress progress) {
         Readout readout = task.fitReadout(stage.settings(), inputs -> model.predict(inputs, stage.listener()));
         double[][] predictions = predict(validation, readout, progress.step());
-        Map<String, Double> metrics = Metric.scoreAll(
-                run.definition().metrics(),
-                Metric.VALIDATION,
-                Row.gold(run.splits().validation()),
-                predictions);
+        Map<String, Double> metrics = run.definition().score(run.splits(), predictions, new double[0][]);
         stage.listener().report(progress, metrics);
 
         double score = metrics.getOrDefault(Metric.VALIDATION + run.metric().name(), Double.NaN);
         if (best == null || run.metric().goal().improves(score, best.score())) {
-            best = new Evaluation(progress.step(), score, metrics, predictions, readout);
+            best = new Evaluation(progress.step(), score, predictions, readout);
             bestWeights.update();
             evaluationsSinceBest = 0;
             return true;

@@ -20,4 +20,8 @@ public record RunInputs(
         Metric metric,
         ModelFiles model,
         IntFunction<Tokenizer> tokenizers,
-        Translator translator) {}
+        Translator translator) {
+    public RunInputs with(Settings other) {
+        return new RunInputs(definition, other, splits, metric, model, tokenizers, translator);
+    }
+}

@@ -5,10 +5,13 @@ import static dev.sweepyard.recipe.TrainingParameters.DROPOUT;
 import com.google.common.collect.Lists;
 import dev.sweepyard.data.Holdout;
 import dev.sweepyard.hub.ModelConfig;
+import dev.sweepyard.model.AnchorHead;
 import dev.sweepyard.model.Encoder;
+import dev.sweepyard.model.ExtendedTable;
 import dev.sweepyard.model.Head;
 import dev.sweepyard.model.Initializer;
 import dev.sweepyard.model.LibraryHead;
+import dev.sweepyard.model.LstmHead;
 import dev.sweepyard.model.MlpHead;
 import dev.sweepyard.model.PackedBatch;
 import dev.sweepyard.model.Pass;
@@ -28,15 +31,23 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
     private static final int PREDICTION_TOKENS = 1024;
 
     static TaskModel load(StageInputs stage, Task task) {
+        return load(stage, task, Lists.transform(task.trainingExamples(), Example::tokens));
+    }
+
+    /** A model that will only predict needs no training inputs. */
+    static TaskModel load(StageInputs stage, Task task, List<Tokens> trainingInputs) {
         Settings settings = stage.settings();
         ModelConfig config = stage.run().model().config();
         WeightSet weights = stage.newWeights();
         // An L2 penalty gives unused rows a gradient too, which Adam scales differently for each.
         boolean everyRowMoves = settings.get(TrainingParameters.DECAY_MODE) == TrainingParameters.DecayMode.L2
                 && settings.get(TrainingParameters.WEIGHT_DECAY) > 0;
-        WordTable words = everyRowMoves
-                ? WordTable.whole(weights, config)
-                : new UsedRowsTable(weights, config, Lists.transform(task.trainingExamples(), Example::tokens));
+        WordTable words = new ExtendedTable(
+                everyRowMoves ? WordTable.whole(weights, config) : new UsedRowsTable(weights, config, trainingInputs),
+                weights,
+                config,
+                task.embeddingAdditions(),
+                settings.get(TrainingParameters.SEED));
         ModelConfig.Dropouts dropouts = settings.find(DROPOUT)
                 .map(share -> new ModelConfig.Dropouts(share, share, share))
                 .orElse(config.dropouts());
@@ -45,7 +56,18 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
                 settings.get(TrainingParameters.HEAD_INIT),
                 config.initializerRange(),
                 settings.get(TrainingParameters.SEED));
-        Head head = switch (settings.get(TrainingParameters.HEAD)) {
+        TrainingParameters.HeadKind kind = settings.get(TrainingParameters.HEAD);
+        Head head = switch (kind) {
+            case LSTM, BILSTM ->
+                new LstmHead(
+                        weights,
+                        config.width(),
+                        kind == TrainingParameters.HeadKind.BILSTM,
+                        task.outputCount(),
+                        dropouts.head(),
+                        initializer);
+            case ENTITY_START ->
+                new AnchorHead(weights, config.width(), task.outputCount(), dropouts.head(), initializer);
             case LIBRARY -> new LibraryHead(weights, config, task.outputCount(), dropouts.head(), initializer);
             case MLP ->
                 new MlpHead(
@@ -67,7 +89,7 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
     /** [inputs, outputs] */
     Tensor forward(List<Tokens> inputs, Pass pass) {
         PackedBatch batch = new PackedBatch(inputs);
-        return head.apply(encoder.encode(batch, head.slots(batch), pass), pass);
+        return head.apply(batch, encoder.encode(batch, head.slots(batch), pass), pass);
     }
 
     /** [inputs][outputs], in the order of the inputs. */

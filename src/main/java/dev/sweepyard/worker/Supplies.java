@@ -10,6 +10,7 @@ import dev.sweepyard.hub.ModelFiles;
 import dev.sweepyard.hub.Models;
 import dev.sweepyard.model.Tokenizer;
 import dev.sweepyard.recipe.RunSpec;
+import dev.sweepyard.recipe.Splits;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.Tasks;
 import dev.sweepyard.recipe.ValueType;
@@ -65,11 +66,12 @@ class Supplies {
             throw new UncheckedIOException(e);
         }
         workers.holds(worker, spec.model());
+        Splits splits = spec.data().load(task, datasets::rows);
         return new RunInputs(
                 task,
                 spec.settings(),
-                spec.data().load(task, datasets::rows),
-                task.objective(spec.metric()),
+                splits,
+                task.objective(spec.metric(), splits.labels()),
                 model,
                 maxLength -> tokenizer(model, new TokenizerKey(spec.model().revision(), maxLength)),
                 (texts, source, target) -> translate(job, texts, source, target));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.Fixtures;
+import dev.sweepyard.data.Labels;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,6 @@ class RegressionMetricsTest {
     }
 
     private static Map<String, Double> score(double[] labels, double[] predictions) {
-        return Metric.scoreAll(Fixtures.SIMILARITY.metrics(), "", labels, Fixtures.column(predictions));
+        return Metric.scoreAll(Fixtures.SIMILARITY.metrics(Labels.NONE), "", labels, Fixtures.column(predictions));
     }
 }

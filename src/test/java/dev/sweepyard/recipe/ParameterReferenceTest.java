@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import dev.sweepyard.Fixtures;
+import dev.sweepyard.Relations;
 import dev.sweepyard.data.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ class ParameterReferenceTest {
 
     @Test
     void pageMatchesTheDeclarations() throws IOException {
-        StageParameters stages = Fixtures.SIMILARITY.stageParameters();
+
         String page = """
                 # Parameters
 
@@ -27,17 +28,19 @@ class ParameterReferenceTest {
                 This page is generated: `./mvnw test -Dtest=ParameterReferenceTest -Dregenerate=true`.
                 """
                 + table("Training", TrainingParameters.ALL)
-                + table(
-                        "Similarity",
-                        Lists.asList(
-                                stages.loss(),
-                                stages.stages(),
-                                Fixtures.SIMILARITY.ownParameters().toArray(Parameter<?>[]::new)))
+                + table("Similarity", own(Fixtures.SIMILARITY)) + table("Relation extraction", own(Relations.TASK))
                 + table("Task-adaptive pretraining", TaptParameters.ALL);
         if (Boolean.getBoolean("regenerate")) {
             Files.writeString(PAGE, page);
         }
         assertThat(PAGE).content(UTF_8).isEqualTo(page);
+    }
+
+    private static List<Parameter<?>> own(TaskDefinition task) {
+        return Lists.asList(
+                task.stageParameters().loss(),
+                task.stageParameters().stages(),
+                task.ownParameters().toArray(Parameter<?>[]::new));
     }
 
     private static String table(String title, List<Parameter<?>> parameters) {

@@ -6,17 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.Fixtures;
 import dev.sweepyard.data.Json;
+import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.hub.PinnedModel;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RunSpecTest {
     private static final PinnedModel MODEL = new PinnedModel("m", "revision", 2, 32);
-    private static final DataPlan DATA = new DataPlan("train", "validation", 0, 0, null, null, null);
+    private static final DataPlan DATA = plan("train", "validation", null);
     private static final String STAGED = "'tapt_epochs':1,'stages':[{'loss':'huber'},{'loss':'plcc'}]";
 
     @ParameterizedTest
@@ -42,11 +44,11 @@ class RunSpecTest {
     void keysFollowTheDataThatAStageReads() {
         assertThat(sharedWith(keys(STAGED, new PinnedModel("m", "other", 2, 32), DATA)))
                 .isZero();
-        assertThat(sharedWith(keys(STAGED, MODEL, new DataPlan("other", "validation", 0, 0, null, null, null))))
+        assertThat(sharedWith(keys(STAGED, MODEL, plan("other", "validation", null))))
                 .isZero();
-        assertThat(sharedWith(keys(STAGED, MODEL, new DataPlan("train", "validation", 0, 0, null, "text", null))))
+        assertThat(sharedWith(keys(STAGED, MODEL, plan("train", "validation", "text"))))
                 .isZero();
-        DataPlan otherValidation = new DataPlan("train", "other", 0, 0, null, null, null);
+        DataPlan otherValidation = plan("train", "other", null);
         assertThat(sharedWith(keys(STAGED, MODEL, otherValidation))).isOne();
         assertThat(keys(STAGED + ",'tapt_text':'all'", MODEL, otherValidation))
                 .doesNotContainAnyElementsOf(keys(STAGED + ",'tapt_text':'all'", MODEL, DATA));
@@ -70,12 +72,38 @@ class RunSpecTest {
     void submissionIsClippedToTheLabelRangeAndRoundedOnRequest() {
         List<Row> rows = Fixtures.learnableRows(3, 0);
         assertThat(Fixtures.SIMILARITY.submission(
-                        rows, Fixtures.column(-0.3, 2.345, 5.2), Fixtures.rows("train"), OptionalInt.of(1)))
+                        rows,
+                        Fixtures.column(-0.3, 2.345, 5.2),
+                        Fixtures.rows("train"),
+                        Labels.NONE,
+                        OptionalInt.of(1)))
                 .containsExactly(
                         List.of("id", "target"),
                         List.of("row-0", "0.0"),
                         List.of("row-1", "2.3"),
                         List.of("row-2", "5.0"));
+    }
+
+    @Test
+    void foldsAndSeedsEachTrainAnewButAllTheTextIsPretrainedOnOnce() {
+        DataPlan folds = new DataPlan("train", null, 0, 0, null, null, null, 3, 0, false, null);
+        BiFunction<String, Integer, Long> distinct = (text, stage) -> new RunSpec(
+                        "similarity",
+                        resolve("'repeats':2,'tapt_epochs':1,'tapt_text':'" + text + "'", MODEL),
+                        MODEL,
+                        folds,
+                        "val_pearson")
+                .expand().stream()
+                        .map(run -> run.stages().get(stage).key())
+                        .distinct()
+                        .count();
+        assertThat(distinct.apply("train", 0)).isEqualTo(3);
+        assertThat(distinct.apply("all", 0)).isOne();
+        assertThat(distinct.apply("all", 1)).isEqualTo(6);
+    }
+
+    private static DataPlan plan(String train, String validation, String unlabelled) {
+        return new DataPlan(train, validation, 0, 0, null, unlabelled, null, 0, 0, false, null);
     }
 
     private static long sharedWith(List<String> keys) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.collect.Lists;
 import dev.sweepyard.Fixtures;
+import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.data.TextFile;
 import dev.sweepyard.model.Checkpoint;
@@ -111,7 +112,8 @@ class AugmentationTest {
                 List.of(),
                 List.of(),
                 List.of(),
-                DataFormats.read("synonyms", TextFile.of("s.txt", "크다, 넓다\t거대하다\r\n\n크다;많다\n")));
+                DataFormats.read("synonyms", TextFile.of("s.txt", "크다, 넓다\t거대하다\r\n\n크다;많다\n")),
+                Labels.NONE);
         assertThat(Synonyms.of(
                         new RunInputs(
                                 run.definition(),

@@ -8,11 +8,12 @@ import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Floats;
 import dev.sweepyard.Fixtures;
 import dev.sweepyard.Parity;
-import dev.sweepyard.recipe.SimilarityDefinition;
+import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
 import dev.sweepyard.tensor.Torch;
 import dev.sweepyard.train.Example;
+import dev.sweepyard.train.LabelWeighting;
 import dev.sweepyard.train.Loss;
 import java.util.Arrays;
 import java.util.List;
@@ -75,12 +76,12 @@ class RegressionLossesTest {
 
     @Test
     void rareLabelsWeighMoreAndWeightsAverageOne() {
-        double[] labels = {0, 0, 0, 0.1, 5};
-        assertThat(LabelWeighting.weights(labels, SimilarityDefinition.LabelWeights.NONE))
+        int[] labels = SimilarityTask.tenths(new double[] {0, 0, 0, 0.1, 5});
+        assertThat(LabelWeighting.weights(labels, TrainingParameters.LabelWeights.NONE))
                 .containsOnly(1);
-        assertThat(LabelWeighting.weights(labels, SimilarityDefinition.LabelWeights.INVERSE))
+        assertThat(LabelWeighting.weights(labels, TrainingParameters.LabelWeights.INVERSE))
                 .containsExactly(0.625, 0.625, 0.625, 0.625, 2.5);
-        assertThat(LabelWeighting.weights(labels, SimilarityDefinition.LabelWeights.INVERSE_SQRT)[4])
+        assertThat(LabelWeighting.weights(labels, TrainingParameters.LabelWeights.INVERSE_SQRT)[4])
                 .isCloseTo(5.0 / 3, within(1e-12));
     }
 

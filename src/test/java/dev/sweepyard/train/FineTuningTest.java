@@ -65,7 +65,7 @@ class FineTuningTest {
     @Test
     void squaredPlccFromAnInvertedModelEndsTheRightWayRound() {
         List<Row> inverted = TRAIN.stream()
-                .map(row -> new Row(row.id(), row.inputs(), 5 - row.gold()))
+                .map(row -> new Row(row.id(), row.inputs(), 5 - row.gold(), null))
                 .toList();
         StageResult wrongWay = train(inverted, "{'epochs':14,'eval_steps':1000," + BASE + "}", "inverted");
         assertThat(wrongWay.metrics().get("val_pearson")).isLessThan(-0.8);

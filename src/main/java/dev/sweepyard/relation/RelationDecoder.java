@@ -1,0 +1,72 @@
+package dev.sweepyard.relation;
+
+import dev.sweepyard.data.Folds;
+import dev.sweepyard.data.Row;
+import dev.sweepyard.recipe.RelationDefinition;
+import dev.sweepyard.recipe.Settings;
+import dev.sweepyard.recipe.Splits;
+import dev.sweepyard.relation.Evidence.Lambdas;
+import dev.sweepyard.train.Decoded;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Applies CoRE and the label rules to a model's distributions. */
+record RelationDecoder(Settings settings, Splits splits, AllowedLabels allowed) {
+    /** The function gives the distributions of rows from their entities alone. */
+    Decoded decode(double[][] validation, double[][] test, Function<List<Row>, double[][]> entitiesAlone) {
+        boolean core = settings.get(RelationDefinition.CORE);
+        List<Row> rows = Stream.concat(splits.validation().stream(), splits.test().stream())
+                .toList();
+        double[][] raw =
+                Stream.concat(Arrays.stream(validation), Arrays.stream(test)).toArray(double[][]::new);
+        double[][] alone = core ? entitiesAlone.apply(rows) : raw;
+        List<Evidence> all = IntStream.range(0, rows.size())
+                .mapToObj(row -> new Evidence(
+                        raw[row],
+                        alone[row],
+                        allowed.of(rows.get(row)),
+                        splits.labels().negativeIndex()))
+                .toList();
+        List<Evidence> validationRows = all.subList(0, validation.length);
+        List<Evidence> testRows = all.subList(validation.length, all.size());
+
+        Optional<Lambdas> fixed = core
+                ? settings.find(RelationDefinition.CORE_LAMBDAS).map(pair -> new Lambdas(pair.get(0), pair.get(1)))
+                : Optional.of(Lambdas.ZERO);
+        if (fixed.isPresent()) {
+            return new Decoded(
+                    apply(validationRows, row -> fixed.get()),
+                    Optional.empty(),
+                    apply(testRows, row -> fixed.get()),
+                    core ? named(fixed.get()) : Map.of());
+        }
+        int[] folds = Folds.forCrossFitting(validation.length);
+        LambdaSearch search = new LambdaSearch(validationRows, Row.gold(splits.validation()), folds);
+        Lambdas fitted = search.best(fold -> true);
+        Map<Integer, Lambdas> withoutFold = new HashMap<>();
+        return new Decoded(
+                apply(
+                        validationRows,
+                        row -> withoutFold.computeIfAbsent(folds[row], own -> search.best(fold -> fold != own))),
+                Optional.of(apply(validationRows, row -> fitted)),
+                apply(testRows, row -> fitted),
+                named(fitted));
+    }
+
+    private static double[][] apply(List<Evidence> rows, IntFunction<Lambdas> lambdas) {
+        return IntStream.range(0, rows.size())
+                .mapToObj(row -> rows.get(row).distribution(lambdas.apply(row)))
+                .toArray(double[][]::new);
+    }
+
+    private static Map<String, Double> named(Lambdas lambdas) {
+        return Map.of("core_lambda1", lambdas.entity(), "core_lambda2", lambdas.negative());
+    }
+}
