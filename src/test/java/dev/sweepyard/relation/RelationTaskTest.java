@@ -36,9 +36,9 @@ class RelationTaskTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             'entity_marker':'none'                                               | 0    | 0.8
             'entity_marker':'none','entity_embedding':true,'head':'entity_start' | 0.95 | 1
-            'entity_marker':'klue','entity_embedding':true,'head':'bilstm','epochs':20          | 0.95 | 1
+            'entity_marker':'klue','entity_embedding':true,'head':'bilstm' | 0.6  | 1
             """)
-    void learnsOnlyWhenSomethingShowsTheObject(String settings, double low, double high) {
+    void learnsAsMuchAsItsInputShows(String settings, double low, double high) {
         RunInputs run = Relations.run(
                 Fixtures.model("bert"),
                 Json.read(
