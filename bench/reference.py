@@ -109,6 +109,8 @@ def main() -> None:
     random.seed(args.seed)
     torch.manual_seed(args.seed)
     device = "cuda" if torch.cuda.is_available() else "cpu"
+    # cuDNN's attention plans anew for each length, which costs far more than a step when lengths vary.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     as_reported = args.mode == "report"
     bf16 = not (as_reported or args.fp32)
 

@@ -33,7 +33,7 @@ public final class Encoder {
 
     /** The final states at the given slots, [slots given, width]. The last layer computes no others. */
     public Tensor encode(PackedBatch batch, int[] slots, Pass pass) {
-        Attention attention = new Attention(batch, config, productType);
+        Attention attention = Attention.of(batch, config, productType);
         Tensor picked = Tensor.indices(slots);
         return Scope.keep(() -> {
             Tensor states = Scope.keep(() -> embeddings.apply(batch, pass));

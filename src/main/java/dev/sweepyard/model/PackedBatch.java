@@ -1,5 +1,6 @@
 package dev.sweepyard.model;
 
+import dev.sweepyard.tensor.Device;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -44,8 +45,9 @@ public final class PackedBatch {
                 .orElseThrow();
     }
 
-    /** Groups inputs of similar length into batches of about so many tokens. Only for prediction, where order is free. */
-    public static List<List<Integer>> byLength(List<Tokens> inputs, int tokensPerBatch) {
+    /** Groups inputs of similar length into batches that fill the device. Only for prediction, where order is free. */
+    public static List<List<Integer>> byLength(List<Tokens> inputs) {
+        int tokensPerBatch = Device.current().isGpu() ? 8192 : 1024;
         List<List<Integer>> batches = new ArrayList<>();
         int filled = tokensPerBatch;
         for (int input : IntStream.range(0, inputs.size())

@@ -3,8 +3,10 @@ package dev.sweepyard.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.sweepyard.tensor.DataType;
+import dev.sweepyard.tensor.Device;
 import dev.sweepyard.tensor.DropoutMask;
 import dev.sweepyard.tensor.Tensor;
+import dev.sweepyard.tensor.Torch;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,10 @@ public final class Pass {
     }
 
     public static Pass training(long seed) {
+        if (Device.current().isGpu()) {
+            // A GPU's fused dropout draws from the process's one generator, and a worker trains one run at a time.
+            Torch.seed(seed);
+        }
         return new Pass(new SplittableRandom(seed));
     }
 
@@ -39,6 +45,9 @@ public final class Pass {
     Dropped drop(Tensor input, double probability, DataType type) {
         if (random == null || probability == 0) {
             return new Dropped(input, 1);
+        }
+        if (Device.current().isGpu()) {
+            return new Dropped(input.dropout(probability), 1);
         }
         DropoutMask mask = DropoutMask.draw(input.shape(), probability, random, type);
         return new Dropped(input.times(mask.keep()), mask.scale());

@@ -17,7 +17,6 @@ import java.util.List;
 
 /** Asks a masked language model what could stand at some positions of its inputs. */
 public final class MaskFiller {
-    private static final int TOKENS_PER_BATCH = 1024;
 
     /** An input, and the positions in it to hide. There is at least one. */
     public record Question(Tokens tokens, int[] positions) {}
@@ -52,8 +51,7 @@ public final class MaskFiller {
                     run.model().config(),
                     List.of(),
                     0);
-            for (List<Integer> batch :
-                    PackedBatch.byLength(Lists.transform(masked, Masking.Masked::tokens), TOKENS_PER_BATCH)) {
+            for (List<Integer> batch : PackedBatch.byLength(Lists.transform(masked, Masking.Masked::tokens))) {
                 checkWanted.run();
                 float[] top = Scope.call(() -> model.logits(Holdout.pick(masked, batch), Pass.PREDICTION)
                         .topIndices(choices)

@@ -42,7 +42,7 @@ import java.util.function.Consumer;
 public final class Tapt {
     private static final String PERPLEXITY = "tapt_perplexity";
     private static final double HEAD_WARMUP_RATE = 1e-3;
-    private static final int EVALUATION_TOKENS = 1024;
+
     /** More held-out sentences than this would sharpen the perplexity little, so the rest are trained on. */
     private static final double MAX_HELD_OUT = 2000;
 
@@ -175,8 +175,7 @@ public final class Tapt {
 
     private void evaluate(Progress progress) {
         double sum = 0;
-        for (List<Integer> batch :
-                PackedBatch.byLength(Lists.transform(heldOut, Masking.Masked::tokens), EVALUATION_TOKENS)) {
+        for (List<Integer> batch : PackedBatch.byLength(Lists.transform(heldOut, Masking.Masked::tokens))) {
             stage.listener().checkWanted();
             sum += Scope.call(() -> model.losses(Holdout.pick(heldOut, batch), Pass.PREDICTION)
                     .sum()

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**
- * Zeros and ones for dropout, four from each random long. libtorch draws its own one at a time, from a generator that
+ * Zeros and ones for dropout on a CPU, four from each random long. libtorch draws its own one at a time, from a generator that
  * all runs in the process share.
  *
  * @param scale what to multiply the kept values by

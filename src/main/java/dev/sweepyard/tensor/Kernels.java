@@ -2,18 +2,22 @@ package dev.sweepyard.tensor;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Operators that work on many tensors in one call, in place. A divisor is a scalar that divides the gradients first. */
 public final class Kernels {
     private Kernels() {}
 
-    /** The norm of all the elements together, in fp32. */
-    public static Tensor jointNorm(List<Tensor> tensors) {
-        // Row by row: that runs in parallel, needs no fp32 copy of a bf16 tensor, and lets the rounding average out.
-        return Tensor.concat(tensors.stream()
-                        .map(tensor -> tensor.rowNorms().reshape(-1))
-                        .toList())
-                .norm();
+    /** The norm of all the elements together, in fp32. A list whose tensors have one type is one launch on a GPU. */
+    public static Tensor jointNorm(List<List<Tensor>> lists) {
+        // On a CPU row by row: that runs in parallel, needs no fp32 copy of a bf16 tensor, and lets the rounding
+        // average out.
+        Stream<Tensor> parts = Device.current().isGpu()
+                ? lists.stream().map(tensors -> Operator.NORM_OF_EACH.call(tensors))
+                : lists.stream()
+                        .flatMap(List::stream)
+                        .map(tensor -> tensor.rowNorms().reshape(-1));
+        return Tensor.concat(parts.toList()).norm();
     }
 
     public static void copyEach(List<Tensor> targets, List<Tensor> sources) {

@@ -44,6 +44,8 @@ public final class NativeEnvironment {
         // oneDNN keeps a kernel for each shape that it has seen.
         libc.setenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "1024", 0);
         libc.setenv("LRU_CACHE_CAPACITY", "32", 0);
+        // cuDNN would round an LSTM's fp32 products to TF32.
+        libc.setenv("NVIDIA_TF32_OVERRIDE", "0", 0);
         if (Platform.isLinux()) {
             // By default glibc returns large blocks to the kernel, and every step faults the same pages in again.
             libc.mallopt(M_MMAP_MAX, 0);

@@ -36,6 +36,8 @@ interface Natives {
 
     void torchSetNumThreads(int threads);
 
+    void torchManualSeed(long seed);
+
     long torchFromBlob(ByteBuffer data, long[] shape, int type, int layout, int[] device, boolean requiresGrad);
 
     ByteBuffer torchDirectByteBuffer(long tensor);

@@ -77,14 +77,15 @@ public final class Tensor {
         return Operator.CAST.call(this, type.code());
     }
 
+    /** Does not wait for the device: CUDA has copied the bytes aside when the call returns. */
     public Tensor toDevice() {
         return Device.current().isGpu()
-                ? Operator.MOVE.call(this, Device.current().id())
+                ? Operator.MOVE.call(this, Device.current().id(), true)
                 : this;
     }
 
     public Tensor toHost() {
-        return Device.current().isGpu() ? Operator.MOVE.call(this, Device.HOST) : this;
+        return Device.current().isGpu() ? Operator.MOVE.call(this, Device.HOST, false) : this;
     }
 
     public Tensor copy() {
@@ -239,6 +240,16 @@ public final class Tensor {
 
     public Tensor softmax() {
         return Operator.SOFTMAX.call(this);
+    }
+
+    /** Of these queries, [tokens, heads, width], within the sequences between the edges. Only on a GPU. */
+    public Tensor flashAttention(Tensor keys, Tensor values, Tensor edges, int longest, double dropout) {
+        return Operator.FLASH_ATTENTION.call(this, keys, values, edges, longest, dropout);
+    }
+
+    /** By libtorch's own generator. */
+    public Tensor dropout(double probability) {
+        return Operator.DROPOUT.call(this, probability);
     }
 
     public Tensor gelu(boolean approximate) {

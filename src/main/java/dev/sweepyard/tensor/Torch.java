@@ -26,6 +26,10 @@ public final class Torch {
         NATIVES.torchSetNumThreads(Math.max(1, CORES / Math.max(1, processes)));
     }
 
+    public static void seed(long seed) {
+        NATIVES.torchManualSeed(seed);
+    }
+
     /** Outside this, operators record no graph. */
     public static <T> T recordingGradients(Supplier<T> work) {
         boolean before = NATIVES.torchIsGradMode();

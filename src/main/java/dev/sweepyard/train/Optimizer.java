@@ -1,5 +1,6 @@
 package dev.sweepyard.train;
 
+import dev.sweepyard.data.Holdout;
 import dev.sweepyard.model.Weight;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.TrainingParameters;
@@ -10,10 +11,14 @@ import dev.sweepyard.tensor.Kernels;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Clips the gradient and updates the weights with libtorch's fused kernels. Its state lives in the current scope. */
@@ -23,15 +28,27 @@ final class Optimizer {
      * widening of its gradient, through the update, to the refresh of its bf16 copy.
      */
     private static final long CPU_SLICE = 1 << 18;
+    /** On a GPU it is bound by launches, and this only limits the room that gradients take in fp32. */
+    private static final long GPU_SLICE = 1 << 26;
+    /** The kernels' fast paths need each tensor to start on a multiple of this many elements. */
+    private static final long ALIGNMENT = 16;
 
     private static final double CLIP_EPSILON = 1e-6;
 
-    /** Part of a weight, flattened, with the optimiser's state for it. */
+    /** Part of a weight, with the optimiser's state for it and the place where its gradient is widened. */
     private record Slice(
-            int weight, long start, long length, Tensor master, Optional<Tensor> reducedCopy, List<Tensor> state) {}
+            int weight,
+            UnaryOperator<Tensor> part,
+            Tensor master,
+            Optional<Tensor> reducedCopy,
+            Tensor gradient,
+            List<Tensor> state) {}
+
+    /** What the weights of one kernel call must have in common. */
+    private record Family(boolean decays, boolean reduced) {}
 
     /** Slices that one kernel call updates. */
-    private record Group(boolean decays, List<Slice> slices) {
+    private record Group(Family family, List<Slice> slices) {
         <T> List<T> each(Function<Slice, T> part) {
             return slices.stream().map(part).toList();
         }
@@ -39,40 +56,51 @@ final class Optimizer {
 
     private final Settings settings;
     private final boolean sgd;
+    private final Map<Family, List<Integer>> families;
     private final List<Group> groups = new ArrayList<>();
     private int steps;
 
     Optimizer(List<Weight> weights, Settings settings) {
         this.settings = settings;
         this.sgd = settings.get(TrainingParameters.OPTIMIZER) == OptimizerKind.SGD;
-        long limit = Device.current().isGpu() ? Integer.MAX_VALUE : CPU_SLICE;
-        for (boolean decays : List.of(true, false)) {
+        this.families = IntStream.range(0, weights.size())
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        index -> new Family(
+                                weights.get(index).decays(),
+                                weights.get(index).reducedCopy().isPresent()),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        long limit = Device.current().isGpu() ? GPU_SLICE : CPU_SLICE;
+        Tensor room = Tensor.zeros(DataType.FLOAT32, limit);
+        families.forEach((family, members) -> {
             long filled = limit;
-            for (int index = 0; index < weights.size(); index++) {
-                Weight weight = weights.get(index);
-                long count = weight.decays() == decays ? weight.master().count() : 0;
+            for (int index : members) {
+                long count = weights.get(index).master().count();
                 for (long start = 0; start < count; start += limit) {
                     long length = Math.min(limit, count - start);
                     if (filled + length > limit) {
-                        groups.add(new Group(decays, new ArrayList<>()));
+                        groups.add(new Group(family, new ArrayList<>()));
                         filled = 0;
                     }
-                    groups.get(groups.size() - 1).slices().add(slice(weight, index, start, length));
-                    filled += length;
+                    groups.get(groups.size() - 1)
+                            .slices()
+                            .add(slice(weights.get(index), index, start, room.narrow(filled, length)));
+                    filled += (length + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
                 }
             }
-        }
+        });
     }
 
     /** The gradients are in the order of the weights, each in its weight's working type or in fp32. */
     void step(List<Tensor> gradients, double rate) {
-        List<Tensor> flat =
-                gradients.stream().map(gradient -> gradient.reshape(-1)).toList();
         double maxNorm = settings.get(TrainingParameters.MAX_GRAD_NORM);
         // It stays a tensor, so that the host never waits for the device.
         Tensor divisor = maxNorm == 0
                 ? Tensor.of(1f)
-                : Kernels.jointNorm(gradients)
+                : Kernels.jointNorm(families.values().stream()
+                                .map(members -> Holdout.pick(gradients, members))
+                                .toList())
                         .plus(CLIP_EPSILON)
                         .times(1 / maxNorm)
                         .atLeast(1);
@@ -81,14 +109,17 @@ final class Optimizer {
         boolean decoupled = settings.get(TrainingParameters.DECAY_MODE) == TrainingParameters.DecayMode.DECOUPLED;
         for (Group group : groups) {
             Scope.run(() -> update(
-                    group, flat, step, new Kernels.Update(rate, group.decays() ? decay : 0, decoupled, divisor)));
+                    group,
+                    gradients,
+                    step,
+                    new Kernels.Update(rate, group.family().decays() ? decay : 0, decoupled, divisor)));
         }
     }
 
-    private void update(Group group, List<Tensor> flat, Tensor step, Kernels.Update update) {
+    private void update(Group group, List<Tensor> whole, Tensor step, Kernels.Update update) {
         List<Tensor> masters = group.each(Slice::master);
-        List<Tensor> gradients = group.each(slice ->
-                flat.get(slice.weight()).narrow(slice.start(), slice.length()).to(DataType.FLOAT32));
+        List<Tensor> gradients = group.each(Slice::gradient);
+        Kernels.copyEach(gradients, group.each(slice -> slice.part().apply(whole.get(slice.weight()))));
         List<Tensor> first = group.each(slice -> slice.state().get(0));
         if (sgd) {
             Kernels.sgd(masters, gradients, first, settings.get(TrainingParameters.MOMENTUM), update);
@@ -96,29 +127,21 @@ final class Optimizer {
             Kernels.adam(
                     masters, gradients, first, group.each(slice -> slice.state().get(1)), step, update);
         }
-        List<Slice> reduced = group.slices().stream()
-                .filter(slice -> slice.reducedCopy().isPresent())
-                .toList();
-        if (!reduced.isEmpty()) {
-            Kernels.copyEach(
-                    reduced.stream()
-                            .map(slice -> slice.reducedCopy().orElseThrow())
-                            .toList(),
-                    reduced.stream().map(Slice::master).toList());
+        if (group.family().reduced()) {
+            Kernels.copyEach(group.each(slice -> slice.reducedCopy().orElseThrow()), masters);
         }
     }
 
-    private Slice slice(Weight weight, int index, long start, long length) {
-        UnaryOperator<Tensor> part = whole -> whole.reshape(-1).narrow(start, length);
-        List<Tensor> state = Stream.generate(() -> Tensor.zeros(DataType.FLOAT32, length))
+    private Slice slice(Weight weight, int index, long start, Tensor room) {
+        long length = room.count();
+        // A whole weight keeps its shape, which saves two calls for it in every step.
+        UnaryOperator<Tensor> part = length == weight.master().count()
+                ? whole -> whole
+                : whole -> whole.reshape(-1).narrow(start, length);
+        Tensor master = part.apply(weight.master());
+        List<Tensor> state = Stream.generate(() -> Tensor.zeros(DataType.FLOAT32, master.shape()))
                 .limit(sgd ? 1 : 2)
                 .toList();
-        return new Slice(
-                index,
-                start,
-                length,
-                part.apply(weight.master()),
-                weight.reducedCopy().map(part),
-                state);
+        return new Slice(index, part, master, weight.reducedCopy().map(part), room.reshape(master.shape()), state);
     }
 }

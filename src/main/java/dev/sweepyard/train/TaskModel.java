@@ -28,7 +28,6 @@ import java.util.stream.IntStream;
 
 /** An encoder with a task's head, set up for one fine-tuning stage. */
 record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head) {
-    private static final int PREDICTION_TOKENS = 1024;
 
     static TaskModel load(StageInputs stage, Task task) {
         return load(stage, task, Lists.transform(task.trainingExamples(), Example::tokens));
@@ -95,7 +94,7 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
     /** [inputs][outputs], in the order of the inputs. */
     double[][] predict(List<Tokens> inputs, StageListener listener) {
         double[][] outputs = new double[inputs.size()][];
-        for (List<Integer> batch : PackedBatch.byLength(inputs, PREDICTION_TOKENS)) {
+        for (List<Integer> batch : PackedBatch.byLength(inputs)) {
             listener.checkWanted();
             float[] flat = Scope.call(
                     () -> forward(Holdout.pick(inputs, batch), Pass.PREDICTION).toFloats());

@@ -2,40 +2,97 @@ package dev.sweepyard.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sweepyard.Fixtures;
 import dev.sweepyard.Parity;
+import dev.sweepyard.hub.Architecture;
 import dev.sweepyard.hub.ModelConfig;
 import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.tensor.DataType;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
+import dev.sweepyard.tensor.Torch;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
+/** On a GPU, bf16 takes the flash kernel and fp32 the same path as on a CPU. */
 class AttentionTest {
-    @Test
-    void dropoutLeavesTheExpectedOutputUnchanged() {
-        ModelConfig config = Fixtures.model("bert").config();
-        PackedBatch batch =
-                new PackedBatch(List.of(new Tokens(new int[5], new int[5]), new Tokens(new int[3], new int[3])));
+    private static final ModelConfig CONFIG = new ModelConfig(
+            Architecture.BERT,
+            1,
+            32,
+            32,
+            32,
+            1,
+            2,
+            99,
+            0,
+            1,
+            ModelConfig.Activation.GELU,
+            0,
+            0,
+            new ModelConfig.Dropouts(0, 0, 0));
+
+    @ParameterizedTest
+    @EnumSource(names = {"FLOAT32", "BFLOAT16"})
+    void dropoutLeavesTheExpectedOutputUnchanged(DataType type) {
+        PackedBatch batch = batch(5, 3);
         int draws = 2000;
         Scope.run(() -> {
-            Tensor projected = new Initializer(TrainingParameters.HeadInit.NORMAL, 1, 0)
-                    .matrix("x", batch.ids().length, 3 * config.width());
-            Attention attention = new Attention(batch, config, DataType.FLOAT32);
-            BiFunction<Pass, Double, Tensor> output =
-                    (pass, share) -> pass.dropout(attention.apply(projected, pass, share), share);
+            Tensor projected = normal("x", batch, 3).to(type);
+            Attention attention = Attention.of(batch, CONFIG, type);
+            BiFunction<Pass, Double, Tensor> output = (pass, share) ->
+                    pass.dropout(attention.apply(projected, pass, share).to(DataType.FLOAT32), share);
             Tensor plain = output.apply(Pass.PREDICTION, 0.3);
             Tensor mean = Tensor.zeros(DataType.FLOAT32, plain.shape());
             IntStream.range(0, draws)
                     .forEach(seed ->
                             Scope.run(() -> mean.accumulate(output.apply(Pass.training(seed), 0.3), 1.0 / draws)));
-
             Parity.assertClose("mean", mean, plain.toHost(), 0.04);
             assertThat(output.apply(Pass.training(0), 0.3).minus(plain).norm().item())
                     .isGreaterThan(0.3 * plain.norm().item());
+            assertThat(output.apply(Pass.training(1), 0.3).toFloats())
+                    .isEqualTo(output.apply(Pass.training(1), 0.3).toFloats());
         });
+    }
+
+    @Test
+    void bf16FollowsFp32InOutputsAndGradients() {
+        PackedBatch batch = batch(70, 1, 33, 33, 9, 64, 20);
+        Scope.run(() -> {
+            Tensor projected = normal("x", batch, 3);
+            projected.requireGradient(true);
+            Function<DataType, List<Tensor>> outputAndGradient = type -> Torch.recordingGradients(() -> {
+                Tensor output = Attention.of(batch, CONFIG, type)
+                        .apply(projected.to(type), Pass.PREDICTION, 0)
+                        .to(DataType.FLOAT32);
+                return List.of(
+                        output,
+                        output.times(normal("y", batch, 1))
+                                .sum()
+                                .gradients(List.of(projected))
+                                .get(0)
+                                .orElseThrow());
+            });
+            List<Tensor> exact = outputAndGradient.apply(DataType.FLOAT32);
+            List<Tensor> reduced = outputAndGradient.apply(DataType.BFLOAT16);
+            Parity.assertClose("output", reduced.get(0), exact.get(0).toHost(), 0.02);
+            Parity.assertClose("gradient", reduced.get(1), exact.get(1).toHost(), 0.02);
+        });
+    }
+
+    private static PackedBatch batch(int... lengths) {
+        return new PackedBatch(Arrays.stream(lengths)
+                .mapToObj(length -> new Tokens(new int[length], new int[length]))
+                .toList());
+    }
+
+    private static Tensor normal(String name, PackedBatch batch, int widths) {
+        return new Initializer(TrainingParameters.HeadInit.NORMAL, 1, 0)
+                .matrix(name, batch.ids().length, widths * CONFIG.width());
     }
 }
