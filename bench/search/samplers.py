@@ -18,19 +18,31 @@ Sampler = Callable[[Space, int, int, Score], None]  # space, seed, trials, score
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 
 
-@cache
-def java_search() -> subprocess.Popen[str]:
-    """One JVM for all sweeps. It ends when its input does."""
-    command = ["java", "-XX:+UseSerialGC", str(Path(__file__).with_name("SearchPipe.java"))]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+class JavaSearch:
+    """Our search in a JVM of its own, which ends when its input does."""
+
+    def __init__(self, *options: str) -> None:
+        command = ["java", "-XX:+UseSerialGC", *options, str(Path(__file__).with_name("SearchPipe.java"))]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    def suggest(self, space: Space, seed: int, scored: list[tuple[Point, float]]) -> tuple[Point, float]:
+        """The next point, and the seconds of processor time that it took."""
+        assert self.process.stdin and self.process.stdout
+        observations = [{"point": point, "outcome": "finished", "merit": merit} for point, merit in scored]
+        request = {"space": space, "seed": seed, "observations": observations}
+        print(json.dumps(request), file=self.process.stdin, flush=True)
+        answer = json.loads(self.process.stdout.readline())
+        return answer["point"], answer["seconds"]
+
+
+shared_java_search = cache(JavaSearch)
 
 
 def sweepyard(space: Space, seed: int, trials: int, score: Score) -> None:
-    process = java_search()
-    assert process.stdin and process.stdout
-    print(json.dumps({"space": space, "seed": seed, "trials": trials}), file=process.stdin, flush=True)
+    scored: list[tuple[Point, float]] = []
     for _ in range(trials):
-        print(score(json.loads(process.stdout.readline())), file=process.stdin, flush=True)
+        point, _ = shared_java_search().suggest(space, seed, scored)
+        scored.append((point, score(point)))
 
 
 def wandb(method: str) -> Sampler:
