@@ -8,8 +8,13 @@ select s.id as sweep_id, s.name, s.task, s.state, s.error, s.metric,
        case when s.search_ended then s.trial_count else s.planned_trials end as planned_trials,
        s.search_seed as seed, s.data, s.models, s.source, s.created_at, s.ended_at,
        array(select jsonb_array_elements_text(s.data -> 'labels' -> 'names')) as labels,
-       s.data -> 'labels' ->> 'negative' as negative_label
+       s.data -> 'labels' ->> 'negative' as negative_label, s.end_reason, s.revision, s.overrides
 from sweep s;
+
+create or replace view results.revisions as
+select sweep_id, revision, source, overrides from sweep_revision
+union all
+select id, revision, source, overrides from sweep;
 
 create or replace view results.stages as
 select t.sweep_id, r.trial_id, rs.run_id, rs.position as stage, rs.kind, rs.objective,
@@ -34,7 +39,7 @@ select t.sweep_id, r.trial_id, r.id as run_id, r.state, r.error, r.failures,
         where rs.run_id = r.id and rs.kind = 'fine_tuning') as train_examples_per_s,
        (select min(a.started_at) from attempt a where a.run_id = r.id) as started_at,
        (select max(a.ended_at) from attempt a where a.run_id = r.id and r.state not in ('queued', 'running')) as ended_at,
-       nullif(r.fold, 0) as fold, r.seed
+       nullif(r.fold, 0) as fold, r.seed, r.stop_reason
 from run r
 join trial t on t.id = r.trial_id
 join sweep s on s.id = t.sweep_id;
@@ -55,7 +60,8 @@ select t.sweep_id, t.id as trial_id, t.name, t.parameters, runs.state, runs.erro
         from (select m.key, avg(m.value::double precision) as mean
               from run r, jsonb_each_text(r.metrics) m
               where r.trial_id = t.id and runs.state = 'finished'
-              group by m.key having count(*) = runs.run_count) means) as metrics
+              group by m.key having count(*) = runs.run_count) means) as metrics,
+       t.revision, runs.stop_reason
 from trial t
 join sweep s on s.id = t.sweep_id,
 lateral (select case when every(r.state = 'queued') then 'queued'
@@ -63,6 +69,7 @@ lateral (select case when every(r.state = 'queued') then 'queued'
                      else (array_agg(r.state order by array_position(
                          '{failed, diverged, stopped, cancelled, finished}', r.state)))[1] end as state,
                 (array_agg(r.error order by r.id) filter (where r.error is not null))[1] as error,
+                min(r.stop_reason) as stop_reason,
                 count(*) as run_count,
                 mode() within group (order by r.best_stage) as best_stage,
                 every(r.state = 'finished' and r.metrics -> s.metric is not null) as scored,
@@ -84,7 +91,7 @@ select t.sweep_id, s.name as sweep,
        t.error, t.score_sd, t.run_count,
        (t.metrics ->> 'val_micro_f1')::double precision as val_micro_f1,
        (t.metrics ->> 'val_auprc')::double precision as val_auprc,
-       (t.metrics ->> 'val_accuracy')::double precision as val_accuracy
+       (t.metrics ->> 'val_accuracy')::double precision as val_accuracy, t.revision, t.stop_reason
 from trial_outcome t
 join sweep s on s.id = t.sweep_id;
 

@@ -5,12 +5,14 @@ import dev.sweepyard.recipe.DataFormats;
 import dev.sweepyard.recipe.SimilarityDefinition;
 import dev.sweepyard.store.Datasets;
 import dev.sweepyard.store.Datasets.Dataset;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.UriInfo;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestForm;
@@ -39,8 +41,8 @@ public class DatasetResource {
 
     @GET
     @Operation(summary = "Every data set")
-    public List<Dataset> list() {
-        return datasets.all();
+    public RestResponse<List<Dataset>> list(@BeanParam Paging paging, UriInfo uri) {
+        return paging.answer(uri, datasets::list);
     }
 
     @GET

@@ -7,10 +7,12 @@ import dev.sweepyard.store.Results;
 import dev.sweepyard.store.Summaries.EnsembleSummary;
 import dev.sweepyard.sweep.EnsembleOrder;
 import jakarta.transaction.Transactional;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -40,8 +42,8 @@ public class EnsembleResource {
 
     @GET
     @Operation(summary = "Every ensemble")
-    public List<EnsembleSummary> list() {
-        return results.ensembles();
+    public RestResponse<List<EnsembleSummary>> list(@BeanParam Paging paging, UriInfo uri) {
+        return paging.answer(uri, results::ensembles);
     }
 
     @GET

@@ -1,6 +1,7 @@
 package dev.sweepyard.api;
 
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.store.Conflict;
 import dev.sweepyard.store.NotFound;
 import io.quarkus.logging.Log;
 import jakarta.ws.rs.WebApplicationException;
@@ -18,6 +19,11 @@ class Problems {
     @ServerExceptionMapper
     Response notFound(NotFound e) {
         return respond(404, e.getMessage());
+    }
+
+    @ServerExceptionMapper
+    Response conflict(Conflict e) {
+        return respond(409, e.getMessage());
     }
 
     @ServerExceptionMapper

@@ -1,6 +1,5 @@
 package dev.sweepyard.api;
 
-import dev.sweepyard.coordinator.Dispatcher;
 import dev.sweepyard.coordinator.Submissions;
 import dev.sweepyard.reducer.Ensembles;
 import dev.sweepyard.store.Ensemble;
@@ -9,17 +8,23 @@ import dev.sweepyard.store.Results;
 import dev.sweepyard.store.Summaries.Receipt;
 import dev.sweepyard.store.Summaries.SweepProgress;
 import dev.sweepyard.store.Summaries.SweepSummary;
+import dev.sweepyard.store.Summaries.TrialSummary;
 import dev.sweepyard.store.Sweep;
 import dev.sweepyard.sweep.DataFiles.Role;
 import dev.sweepyard.sweep.SweepFile;
+import dev.sweepyard.sweep.SweepSource;
 import jakarta.transaction.Transactional;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -39,10 +44,9 @@ public class SweepResource {
     private final Submissions submissions;
     private final Results results;
     private final Ensembles ensembles;
-    private final Dispatcher dispatcher;
 
-    SweepResource(Submissions submissions, Results results, Ensembles ensembles, Dispatcher dispatcher) {
-        this.dispatcher = dispatcher;
+    SweepResource(Submissions submissions, Results results, Ensembles ensembles) {
+
         this.submissions = submissions;
         this.results = results;
         this.ensembles = ensembles;
@@ -58,6 +62,8 @@ public class SweepResource {
             @RestForm @Nullable FileUpload test,
             @RestForm @Nullable FileUpload unlabelled,
             @RestForm @Nullable FileUpload synonyms,
+            @RestForm @DefaultValue("{}") String overrides,
+            @HeaderParam("Idempotency-Key") @Nullable String key,
             @QueryParam("base") @Nullable String base,
             @QueryParam("resume") boolean resume) {
         Map<Role, java.nio.file.Path> files = new TreeMap<>();
@@ -69,10 +75,10 @@ public class SweepResource {
         add.accept(Role.UNLABELLED, unlabelled);
         add.accept(Role.SYNONYMS, synonyms);
         Receipt receipt = submissions.submit(
-                Uploads.text(sweep, "sweep", SweepFile.MAX_BYTES),
+                SweepSource.of(Uploads.text(sweep, "sweep", SweepFile.MAX_BYTES))
+                        .with(overrides),
                 files,
-                Optional.ofNullable(base).map(java.nio.file.Path::of),
-                resume);
+                new Submissions.Manner(Uploads.folder(base), resume, Optional.ofNullable(key)));
         return RestResponse.ResponseBuilder.create(
                         receipt.resumed() ? RestResponse.Status.OK : RestResponse.Status.CREATED, receipt)
                 .location(URI.create("/api/v1/sweeps/" + receipt.id()))
@@ -81,8 +87,15 @@ public class SweepResource {
 
     @GET
     @Operation(summary = "Every sweep's progress")
-    public List<SweepProgress> list() {
-        return results.sweeps();
+    public RestResponse<List<SweepProgress>> list(@BeanParam Paging paging, UriInfo uri) {
+        return paging.answer(uri, results::sweeps);
+    }
+
+    @GET
+    @Path("{sweep}/trials")
+    @Operation(summary = "A sweep's trials, oldest first")
+    public RestResponse<List<TrialSummary>> trials(String sweep, @BeanParam Paging paging, UriInfo uri) {
+        return paging.answer(uri, page -> results.trials(sweep, page));
     }
 
     @GET
@@ -95,18 +108,9 @@ public class SweepResource {
 
     @GET
     @Path("{sweep}/progress")
-    @Transactional
     @Operation(summary = "How far a sweep has come, and what its running trials are doing")
     public SweepProgress progress(String sweep) {
-        return results.progress(Sweep.named(sweep));
-    }
-
-    @POST
-    @Path("{sweep}/cancel")
-    @Operation(summary = "End a sweep's open trials now. Those that have finished still make its ensemble")
-    public SweepProgress cancel(String sweep) {
-        dispatcher.cancel(sweep);
-        return progress(sweep);
+        return results.progress(sweep);
     }
 
     @GET

@@ -3,6 +3,7 @@ package dev.sweepyard.api;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.TextFile;
 import java.util.Objects;
+import java.util.Optional;
 import org.jboss.resteasy.reactive.multipart.FileUpload;
 import org.jspecify.annotations.Nullable;
 
@@ -16,5 +17,9 @@ final class Uploads {
                     "The request has no file named '" + part + "'. Send it as in curl -F " + part + "=@FILE.");
         }
         return TextFile.read(upload.uploadedFile(), Objects.requireNonNullElse(upload.fileName(), part), maxBytes);
+    }
+
+    static Optional<java.nio.file.Path> folder(@Nullable String base) {
+        return Optional.ofNullable(base).map(java.nio.file.Path::of);
     }
 }

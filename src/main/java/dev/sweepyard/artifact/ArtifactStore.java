@@ -31,6 +31,10 @@ public class ArtifactStore {
         return Files.exists(path(name));
     }
 
+    public void delete(String name) throws IOException {
+        Files.deleteIfExists(path(name));
+    }
+
     /** Lets the writer fill a temporary file, and gives that its name once it is on disk. */
     public <T> T put(String name, Function<Path, T> writer) throws IOException {
         Path partial = Files.createDirectories(root).resolve(name + ".partial");

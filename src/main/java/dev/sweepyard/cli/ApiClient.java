@@ -2,6 +2,7 @@ package dev.sweepyard.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.api.Problem;
 import dev.sweepyard.config.Environment;
 import dev.sweepyard.config.Home;
@@ -89,14 +90,15 @@ final class ApiClient {
         return send(request(path).GET());
     }
 
-    String post(String path, String contentType, String body) throws IOException {
+    String send(String method, String path, String contentType, String body) throws IOException {
         return send(request(path)
                 .header("Content-Type", contentType + "; charset=utf-8")
-                .POST(BodyPublishers.ofString(body)));
+                .method(method, BodyPublishers.ofString(body)));
     }
 
-    /** Posts files as the named parts of a form. */
-    String upload(String path, Map<String, Path> files) throws IOException {
+    /** Sends files as the named parts of a form, with the overrides of the sweep file among them. */
+    String upload(String method, String path, Map<String, Path> files, JsonNode overrides, Map<String, String> headers)
+            throws IOException {
         String boundary = Home.newSecret();
         List<BodyPublisher> parts = new ArrayList<>();
         for (Map.Entry<String, Path> file : files.entrySet()) {
@@ -107,10 +109,13 @@ final class ApiClient {
             parts.add(BodyPublishers.ofFile(file.getValue()));
             parts.add(BodyPublishers.ofString("\r\n"));
         }
-        parts.add(BodyPublishers.ofString("--" + boundary + "--\r\n"));
-        return send(request(path)
-                .header("Content-Type", "multipart/form-data; boundary=" + boundary)
-                .POST(BodyPublishers.concat(parts.toArray(BodyPublisher[]::new))));
+        parts.add(BodyPublishers.ofString(
+                "--%1$s\r\nContent-Disposition: form-data; name=\"overrides\"\r\nContent-Type: text/plain; charset=utf-8\r\n\r\n%2$s\r\n--%1$s--\r\n"
+                        .formatted(boundary, overrides)));
+        HttpRequest.Builder request = request(path);
+        headers.forEach(request::header);
+        return send(request.header("Content-Type", "multipart/form-data; boundary=" + boundary)
+                .method(method, BodyPublishers.concat(parts.toArray(BodyPublisher[]::new))));
     }
 
     private HttpRequest.Builder request(String path) {

@@ -77,7 +77,7 @@ final class EnsembleCommand implements Callable<Integer> {
         out.prepare();
         try (ServerOnDemand server = ServerOnDemand.withoutWorkers()) {
             ApiClient api = server.client();
-            String json = api.post("ensembles", "application/json", order.toString());
+            String json = api.send("POST", "ensembles", "application/json", order.toString());
             EnsembleSummary ensemble = Json.read(json, EnsembleSummary.class);
             Report.print(ensemble);
             out.write(api, json, Optional.of("ensembles/" + ensemble.id() + "/predictions"));

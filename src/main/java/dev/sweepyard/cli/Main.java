@@ -17,15 +17,24 @@ import picocli.CommandLine.ScopeType;
         name = "sweepyard",
         description = "Hyperparameter sweeps that also do the training.",
         subcommands = {
+            InitCommand.class,
+            CheckCommand.class,
             RunCommand.class,
             ServeCommand.class,
             WorkerCommand.class,
             SubmitCommand.class,
             StatusCommand.class,
             ResultsCommand.class,
-            CancelCommand.class,
+            LifecycleCommand.Pause.class,
+            LifecycleCommand.Resume.class,
+            LifecycleCommand.Stop.class,
+            LifecycleCommand.Cancel.class,
+            LifecycleCommand.Retry.class,
+            UpdateCommand.class,
+            DeleteCommand.class,
             EnsembleCommand.class,
-            SqlCommand.class
+            SqlCommand.class,
+            SchemaCommand.class
         })
 public final class Main {
     static final int FAILED = 1;

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Live progress: a line for each trial that ends, and a status line that a terminal redraws and a pipe gets now and then. */
 final class ProgressDisplay {
@@ -57,10 +58,12 @@ final class ProgressDisplay {
                     .filter(trial -> !trial.state().matches("queued|running") && reported.add(trial.id()))
                     .forEach(trial -> announce(outcome(trial, progress.metric())));
         }
-        String idle = progress.state().equals(Sweep.REDUCING)
-                ? "making the ensemble"
-                : "waiting for a " + (workers.length == 0 ? "worker" : "free worker");
-        String status = "[" + progress.endedTrials() + "/" + progress.plannedTrials() + "] "
+        String idle = switch (progress.state()) {
+            case Sweep.REDUCING -> "making the ensemble";
+            case Sweep.PAUSED -> "paused until `sweepyard resume " + sweep + "`";
+            default -> "waiting for a " + (workers.length == 0 ? "worker" : "free worker");
+        };
+        String status = "[" + progress.count() + "] "
                 + (progress.running().isEmpty()
                         ? idle
                         : progress.running().stream()
@@ -78,7 +81,12 @@ final class ProgressDisplay {
         String score = trial.metrics().containsKey(metric)
                 ? ": " + metric + " " + Terminal.number(trial.metrics().get(metric))
                 : "";
-        return "Trial " + trial.id() + " " + trial.state() + (trial.error() != null ? ": " + trial.error() : score);
+        return "Trial " + trial.id() + " " + trial.state()
+                + Stream.of(trial.error(), trial.stopReason())
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .map(cause -> ": " + cause)
+                        .orElse(score);
     }
 
     private void announce(String line) {

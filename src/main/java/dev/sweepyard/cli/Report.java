@@ -25,7 +25,8 @@ final class Report {
     private Report() {}
 
     static void print(SweepSummary sweep) {
-        Terminal.print("Sweep " + sweep.id() + " (" + sweep.sweep() + "): " + sweep.state() + "\n");
+        Terminal.print("Sweep " + sweep.id() + " (" + sweep.sweep() + "): " + sweep.state()
+                + (sweep.endReason() == null || sweep.error() != null ? "" : ". " + sweep.endReason()) + "\n");
         List<TrialSummary> trials = sweep.trials();
         List<String> varying = trials.stream()
                 .flatMap(trial -> trial.parameters().keySet().stream())
@@ -109,13 +110,13 @@ final class Report {
                 Terminal.number(estimate.low()) + " to " + Terminal.number(estimate.high()));
     }
 
-    private static String value(@Nullable JsonNode value) {
-        if (value == null) {
+    static String value(@Nullable JsonNode value) {
+        if (value == null || value.isNull()) {
             return "-";
         } else if (value.isArray()) {
             return value.valueStream().map(Report::value).collect(Collectors.joining(","));
         } else if (value.isObject()) {
-            return value.path("loss").asText() + "×" + value.path("epochs").asText();
+            return value.path("loss").asText("-") + "×" + value.path("epochs").asText("-");
         } else if (value.isFloatingPointNumber()) {
             double rounded = value.decimalValue().round(new MathContext(3)).doubleValue();
             return String.valueOf(rounded).replace("E", "e").replaceAll("\\.0(?=e|$)", "");

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,6 +26,9 @@ final class RunCommand implements Callable<Integer> {
     Path file;
 
     @Mixin
+    SweepFlags flags;
+
+    @Mixin
     OutputFolder out;
 
     @Mixin
@@ -34,7 +38,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        LocalSweep sweep = LocalSweep.read(file);
+        LocalSweep sweep = LocalSweep.read(file, flags);
         out.prepare();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (watching) {
@@ -43,11 +47,12 @@ final class RunCommand implements Callable<Integer> {
         }));
         try (ServerOnDemand server = new ServerOnDemand("--workers=" + workers.value())) {
             ApiClient api = server.client();
-            long id = sweep.submit(api, true).id();
+            long id = sweep.submit(api, true, Map.of()).id();
             for (SweepProgress earlier : api.get("sweeps", SweepProgress[].class)) {
                 if (earlier.id() < id && earlier.state().equals(Sweep.RUNNING)) {
-                    Terminal.note("notice: Sweep %d (%s) is unfinished and goes first. `sweepyard cancel %d` ends it."
-                            .formatted(earlier.id(), earlier.name(), earlier.id()));
+                    Terminal.note(
+                            "notice: Sweep %d (%s) is unfinished and shares the workers. `sweepyard pause %d` holds it back."
+                                    .formatted(earlier.id(), earlier.name(), earlier.id()));
                 }
             }
             watching = true;

@@ -65,6 +65,13 @@ final class ServerOnDemand implements AutoCloseable {
         }
     }
 
+    void noteIfNothingWillRun(boolean hasWork) {
+        if (hasWork && child != null) {
+            Terminal.note(
+                    "No server is up. The sweep goes on under `sweepyard serve`, or `sweepyard run` with its file.");
+        }
+    }
+
     /** Stops the server if this command started it. */
     @Override
     public void close() {

@@ -35,7 +35,7 @@ final class SqlCommand implements Callable<Integer> {
         }
         try (ServerOnDemand server = ServerOnDemand.withoutWorkers()) {
             ReaderAccess.Answer answer =
-                    Json.read(server.client().post("sql", "text/plain", query), ReaderAccess.Answer.class);
+                    Json.read(server.client().send("POST", "sql", "text/plain", query), ReaderAccess.Answer.class);
             List<List<String>> lines = new ArrayList<>(List.of(answer.columns()));
             answer.rows()
                     .forEach(row -> lines.add(row.stream()

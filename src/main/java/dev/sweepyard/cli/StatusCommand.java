@@ -40,7 +40,7 @@ final class StatusCommand implements Callable<Integer> {
                     String.valueOf(progress.id()),
                     progress.name(),
                     progress.state(),
-                    progress.endedTrials() + "/" + progress.plannedTrials(),
+                    progress.count(),
                     progress.metric() + " " + Terminal.number(progress.bestScore()),
                     progress.running().stream().map(ProgressDisplay::describe).collect(Collectors.joining(" | "))));
         }

@@ -1,9 +1,14 @@
 package dev.sweepyard.cli;
 
+import dev.sweepyard.data.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "submit", description = "Submit a sweep to the running server, and print its id.")
@@ -11,10 +16,25 @@ final class SubmitCommand implements Callable<Integer> {
     @Parameters(paramLabel = "SWEEP.yaml", description = "The sweep file.")
     Path file;
 
+    @Mixin
+    SweepFlags flags;
+
+    @Option(
+            names = "--idempotency-key",
+            paramLabel = "KEY",
+            description = "Submitting again with this key makes no second sweep.")
+    @Nullable
+    String key;
+
     @Override
     public Integer call() throws IOException {
-        Terminal.print(String.valueOf(
-                LocalSweep.read(file).submit(ApiClient.connect(), false).id()));
+        if (key != null && !key.matches("\\p{Graph}+")) {
+            throw new BadInputException(
+                    "--idempotency-key goes in an HTTP header, so it must be ASCII without spaces.");
+        }
+        Terminal.print(String.valueOf(LocalSweep.read(file, flags)
+                .submit(ApiClient.connect(), false, key == null ? Map.of() : Map.of("Idempotency-Key", key))
+                .id()));
         return 0;
     }
 }

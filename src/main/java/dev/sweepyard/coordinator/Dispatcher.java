@@ -1,42 +1,71 @@
 package dev.sweepyard.coordinator;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.sweepyard.config.Role;
 import dev.sweepyard.config.ServerConfig;
+import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.messaging.Event;
 import dev.sweepyard.messaging.Loop;
 import dev.sweepyard.messaging.Outbox;
 import dev.sweepyard.store.Leases;
 import dev.sweepyard.store.Runs;
-import dev.sweepyard.store.Sql;
+import dev.sweepyard.store.Standings;
 import dev.sweepyard.store.Sweep;
 import dev.sweepyard.store.Workers;
-import io.quarkus.narayana.jta.QuarkusTransaction;
+import dev.sweepyard.sweep.SweepFile;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The coordinator's loop: takes back lapsed leases, gives each free worker a job, and hands ended sweeps on. */
 @ApplicationScoped
-public class Dispatcher {
-    private static final Duration LOCK_IDLE_LIMIT = Duration.ofSeconds(30);
+class Dispatcher {
+    private record Version(long sweep, int revision) {}
 
-    private final Sql sql;
+    private record Claim(Sweep sweep, SweepFile file, Standings.Usage usage) {
+        /** By priority; then the sweep with the fewest workers; then the one that has waited longest. */
+        static final Comparator<Claim> STRONGEST_FIRST = Comparator.<Claim>comparingInt(
+                        claim -> -claim.file().allowance().priority())
+                .thenComparingInt(claim -> claim.usage().running())
+                .thenComparingLong(claim -> claim.usage().lastAttempt());
+    }
+
+    private final DispatchLock lock;
     private final Leases leases;
     private final Workers workers;
     private final Runs runs;
+    private final Standings standings;
     private final TrialPlanner planner;
+    private final Endings endings;
     private final Outbox outbox;
+    private final Cache<Version, SweepFile> files =
+            CacheBuilder.newBuilder().maximumSize(1000).build();
     private final Loop loop = new Loop("dispatcher", Duration.ofSeconds(1), this::dispatch);
 
-    Dispatcher(Sql sql, Leases leases, Workers workers, Runs runs, TrialPlanner planner, Outbox outbox) {
-        this.sql = sql;
+    Dispatcher(
+            DispatchLock lock,
+            Leases leases,
+            Workers workers,
+            Runs runs,
+            Standings standings,
+            TrialPlanner planner,
+            Endings endings,
+            Outbox outbox) {
+        this.lock = lock;
         this.leases = leases;
         this.workers = workers;
         this.runs = runs;
+        this.standings = standings;
         this.planner = planner;
+        this.endings = endings;
         this.outbox = outbox;
     }
 
@@ -54,57 +83,56 @@ public class Dispatcher {
         loop.wake();
     }
 
-    /** Ends a sweep's open trials now. Those that have finished still make its ensemble. */
-    public void cancel(String reference) {
-        exclusively(() -> {
-            Sweep sweep = Sweep.named(reference);
-            if (sweep.state.equals(Sweep.RUNNING)) {
-                sweep.cancelled = true;
-                sweep.searchEnded = true;
-                leases.revoke(sweep.id);
-                runs.cancelOpen(sweep.id);
-                handOverEndedSweeps();
-            }
-        });
-    }
-
     private void dispatch() {
         // Its own transaction, so that lapsed attempts are not locked while trials are planned.
-        exclusively(leases::expire);
-        exclusively(() -> {
+        lock.run(() -> {
+            leases.expire();
+            leases.cancel(runs.openOfLostTrials());
+        });
+        lock.run(() -> {
+            List<Sweep> active = Sweep.list("state in ?1 order by id", List.of(Sweep.RUNNING, Sweep.PAUSED));
+            Map<Sweep, SweepFile> readable = new LinkedHashMap<>();
+            active.forEach(sweep -> file(sweep).ifPresent(file -> readable.put(sweep, file)));
+            readable.forEach(endings::endSearchIfDue);
             for (Workers.Free worker : workers.free()) {
-                if (!assign(worker)) {
+                if (!assign(worker, readable)) {
                     break;
                 }
             }
-            handOverEndedSweeps();
+            active.forEach(endings::handOverIfDone);
         });
     }
 
-    /** One coordinator at a time, so that a point or a stage is never given out twice. */
-    private void exclusively(Runnable work) {
-        QuarkusTransaction.requiringNew().run(() -> {
-            sql.abortIfIdleFor(LOCK_IDLE_LIMIT);
-            sql.lock("dispatch");
-            work.run();
-        });
-    }
-
-    private boolean assign(Workers.Free worker) {
-        Optional<Long> run = runs.nextRunnable(worker.lastModel());
-        while (run.isEmpty() && planner.addTrial(worker.precision())) {
-            run = runs.nextRunnable(worker.lastModel());
+    /** A file that another version accepted and this one does not must not hold up the other sweeps. */
+    private Optional<SweepFile> file(Sweep sweep) {
+        try {
+            return Optional.of(
+                    files.asMap().computeIfAbsent(new Version(sweep.id, sweep.revision), version -> sweep.file()));
+        } catch (BadInputException e) {
+            endings.abort(sweep, Sweep.FAILED, e.getMessage() + " `sweepyard update` takes a mended file.");
+            return Optional.empty();
         }
-        run.ifPresent(id -> outbox.sendJob(worker, leases.offer(id, worker.id())));
-        return run.isPresent();
     }
 
-    private void handOverEndedSweeps() {
-        for (Sweep sweep : Sweep.<Sweep>list("state = ?1 and searchEnded = true", Sweep.RUNNING)) {
-            if (runs.countOpen(sweep.id) == 0) {
-                sweep.state = Sweep.REDUCING;
-                outbox.announce(Event.TRIALS_ENDED);
+    private boolean assign(Workers.Free worker, Map<Sweep, SweepFile> sweeps) {
+        List<Claim> claims = sweeps.entrySet().stream()
+                .filter(entry -> entry.getKey().state.equals(Sweep.RUNNING))
+                .map(entry -> new Claim(entry.getKey(), entry.getValue(), standings.usage(entry.getKey().id)))
+                .filter(claim ->
+                        claim.usage().running() < claim.file().allowance().parallelism())
+                .sorted(Claim.STRONGEST_FIRST)
+                .toList();
+        for (Claim claim : claims) {
+            Optional<Long> run = runs.nextRunnable(claim.sweep().id, worker.lastModel());
+            while (run.isEmpty() && planner.addTrial(claim.sweep(), claim.file(), worker.precision())) {
+                endings.endSearchIfDue(claim.sweep(), claim.file());
+                run = runs.nextRunnable(claim.sweep().id, worker.lastModel());
+            }
+            if (run.isPresent()) {
+                outbox.sendJob(worker, leases.offer(run.get(), worker.id()));
+                return true;
             }
         }
+        return false;
     }
 }

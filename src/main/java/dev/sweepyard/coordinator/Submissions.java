@@ -1,22 +1,14 @@
 package dev.sweepyard.coordinator;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.sweepyard.config.ServerConfig;
 import dev.sweepyard.data.BadInputException;
-import dev.sweepyard.data.Json;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.data.TextFile;
-import dev.sweepyard.hub.HubSettings;
-import dev.sweepyard.hub.Models;
-import dev.sweepyard.hub.PinnedModel;
 import dev.sweepyard.messaging.Event;
 import dev.sweepyard.messaging.Outbox;
 import dev.sweepyard.recipe.DataFormats;
 import dev.sweepyard.recipe.DataPlan;
-import dev.sweepyard.recipe.Recipe;
-import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.TaskDefinition;
+import dev.sweepyard.store.Conflict;
 import dev.sweepyard.store.Datasets;
 import dev.sweepyard.store.Sql;
 import dev.sweepyard.store.Summaries.Receipt;
@@ -26,60 +18,105 @@ import dev.sweepyard.sweep.DataFiles.Role;
 import dev.sweepyard.sweep.Field;
 import dev.sweepyard.sweep.SweepData;
 import dev.sweepyard.sweep.SweepFile;
+import dev.sweepyard.sweep.SweepSource;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes in a sweep: checks its file, data and models, and only then stores anything. */
 @ApplicationScoped
 public class Submissions {
-    /** How many of the first points are resolved now, to find values that cannot work together. */
-    private static final int CHECKED_POINTS = 500;
-
-    private final Datasets datasets;
-    private final Outbox outbox;
-    private final Sql sql;
-    private final ServerConfig config;
-    private final Models models = new Models(HubSettings.from(System.getenv()));
-
-    Submissions(Datasets datasets, Outbox outbox, Sql sql, ServerConfig config) {
-        this.datasets = datasets;
-        this.outbox = outbox;
-        this.sql = sql;
-        this.config = config;
-    }
-
     /**
-     * Submits a sweep.
+     * How to submit.
      *
      * @param base the folder that relative model folders start from
      * @param resume whether to answer with an equal sweep that is still under way, if there is one
+     * @param idempotencyKey names the submission, so that sending it again makes no second sweep
      */
-    public Receipt submit(TextFile source, Map<Role, Path> uploads, Optional<Path> base, boolean resume) {
+    public record Manner(Optional<Path> base, boolean resume, Optional<String> idempotencyKey) {}
+
+    private record Earlier(long sweepId, String fingerprint) {}
+
+    private static final int MAX_KEY_LENGTH = 255;
+
+    private final Datasets datasets;
+    private final Vetting vetting;
+    private final Outbox outbox;
+    private final Sql sql;
+
+    Submissions(Datasets datasets, Vetting vetting, Outbox outbox, Sql sql) {
+        this.datasets = datasets;
+        this.vetting = vetting;
+        this.outbox = outbox;
+        this.sql = sql;
+    }
+
+    public Receipt submit(SweepSource source, Map<Role, Path> uploads, Manner manner) {
+        if (manner.idempotencyKey()
+                .filter(key -> key.isBlank() || key.length() > MAX_KEY_LENGTH)
+                .isPresent()) {
+            throw new BadInputException("An idempotency key has 1 to " + MAX_KEY_LENGTH + " characters.");
+        }
         SweepFile file = SweepFile.parse(source);
         uploads.keySet().stream()
                 .filter(role -> !file.data().sources().containsKey(role))
                 .findFirst()
                 .ifPresent(role -> {
-                    throw new BadInputException("A '" + role.key() + "' file was uploaded, but " + source.name()
-                            + " has no data." + role.key() + " file. Add it there.");
+                    throw new BadInputException("A '" + role.key() + "' file was uploaded, but "
+                            + source.file().name() + " has no data." + role.key() + " file. Add it there.");
                 });
         SweepData data = new SweepData(file, (role, field) -> read(file.task(), role, field, uploads.get(role)));
+        Vetting.Passed passed = vetting.check(file, manner.base(), Map.of());
+        List<String> notices = Stream.concat(passed.notices().stream(), data.notices().stream())
+                .toList();
+        return QuarkusTransaction.requiringNew().call(() -> {
+            sql.lock("submission");
+            DataPlan plan =
+                    data.plan((role, input) -> datasets.save(role.format(file.task()), input.name(), input.rows())
+                            .id());
+            Sweep fresh = Sweep.of(file, plan);
+            fresh.revise(source, file, passed.models(), Vetting.earlierSweeps(file, plan));
+            fresh.fingerprint = fresh.contentFingerprint(file);
+            Optional<Sweep> earlier = manner.idempotencyKey()
+                    .flatMap(key -> withKey(key, fresh))
+                    .or(() -> manner.resume() ? underWay(fresh) : Optional.empty());
+            if (earlier.isEmpty()) {
+                fresh.persist();
+                outbox.announce(Event.SWEEP_SUBMITTED);
+            }
+            Sweep sweep = earlier.orElse(fresh);
+            manner.idempotencyKey()
+                    .ifPresent(key -> sql.update(
+                            "insert into submission values (?, ?, ?) on conflict do nothing",
+                            key,
+                            fresh.fingerprint,
+                            sweep.id));
+            return new Receipt(sweep.id, sweep.name, sweep.plannedTrials, earlier.isPresent(), notices);
+        });
+    }
 
-        Map<String, PinnedModel> pinned = new TreeMap<>();
-        Path folder = base.or(config::modelRoot).orElse(Path.of(""));
-        file.models()
-                .forEach((name, field) ->
-                        pinned.put(name, field.locate(() -> models.pin(name, folder, config.modelRoot()))));
-        checkTrials(source, file, pinned);
-        return QuarkusTransaction.requiringNew().call(() -> store(source, file, data, pinned, resume));
+    private Optional<Sweep> withKey(String key, Sweep fresh) {
+        return sql.first(Earlier.class, "select * from submission where idempotency_key = ?", key)
+                .map(earlier -> {
+                    if (!earlier.fingerprint().equals(fresh.fingerprint)) {
+                        throw new Conflict("This idempotency key belongs to sweep " + earlier.sweepId()
+                                + ", which has another file, other data or other models. Use a new key.");
+                    }
+                    return Sweep.findById(earlier.sweepId());
+                });
+    }
+
+    private static Optional<Sweep> underWay(Sweep fresh) {
+        return Sweep.find(
+                        "fingerprint = ?1 and endedAt is null and ending is distinct from ?2 order by id",
+                        fresh.fingerprint,
+                        Sweep.CANCELLED)
+                .firstResultOptional();
     }
 
     private SweepData.Input read(TaskDefinition task, Role role, Field field, @Nullable Path upload) {
@@ -102,59 +139,5 @@ public class Submissions {
                     + role.key() + "=@" + name + ".");
         }
         return new SweepData.Input(name, rows);
-    }
-
-    private void checkTrials(TextFile source, SweepFile file, Map<String, PinnedModel> pinned) {
-        Map<String, String> pickedNames = new HashMap<>();
-        for (int index = 0; index < file.picked().size() + CHECKED_POINTS; index++) {
-            Optional<Point> point = Point.at(file, 0, index);
-            if (point.isEmpty()) {
-                return;
-            }
-            try {
-                Settings settings = Recipe.resolve(
-                        file.task(),
-                        point.get().values(),
-                        requireNonNull(pinned.get(point.get().modelName())));
-                if (file.task().needsTranslator(settings)
-                        && config.translationUrl().isEmpty()) {
-                    throw new BadInputException(
-                            "back_translation needs a translation endpoint. The operator sets SWEEPYARD_TRANSLATION_URL.");
-                }
-                String name = point.get().name();
-                String twin = name == null ? null : pickedNames.put(Json.fingerprint(settings), name);
-                if (twin != null) {
-                    throw new BadInputException("the trials '" + twin + "' and '" + name
-                            + "' have the same settings. Change or remove one.");
-                }
-            } catch (BadInputException e) {
-                throw new BadInputException(source.name() + ": " + e.getMessage(), e);
-            }
-        }
-    }
-
-    private Receipt store(
-            TextFile source, SweepFile file, SweepData data, Map<String, PinnedModel> pinned, boolean resume) {
-        sql.lock("submission");
-        DataPlan plan = data.plan((role, input) -> datasets.save(role.format(file.task()), input.name(), input.rows())
-                .id());
-        Sweep fresh = Sweep.of(file, source.text(), plan, pinned);
-        Optional<Sweep> underWay = resume
-                ? Sweep.find(
-                                "fingerprint = ?1 and endedAt is null and cancelled = false order by id",
-                                fresh.fingerprint)
-                        .firstResultOptional()
-                : Optional.empty();
-        if (underWay.isEmpty()) {
-            fresh.persist();
-            outbox.announce(Event.SWEEP_SUBMITTED);
-        }
-        Sweep sweep = underWay.orElse(fresh);
-        return new Receipt(
-                sweep.id,
-                sweep.name,
-                sweep.plannedTrials,
-                underWay.isPresent(),
-                Stream.concat(file.notices().stream(), data.notices().stream()).toList());
     }
 }

@@ -1,9 +1,12 @@
 package dev.sweepyard.coordinator;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Json;
+import dev.sweepyard.data.Seeds;
 import dev.sweepyard.hub.PinnedModel;
 import dev.sweepyard.recipe.Precision;
 import dev.sweepyard.recipe.Recipe;
@@ -11,79 +14,130 @@ import dev.sweepyard.recipe.RunSpec;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.TrainingParameters;
+import dev.sweepyard.search.History;
+import dev.sweepyard.search.Observation;
 import dev.sweepyard.search.Search;
 import dev.sweepyard.store.Runs;
+import dev.sweepyard.store.Standings;
 import dev.sweepyard.store.Sweep;
 import dev.sweepyard.store.Trial;
+import dev.sweepyard.store.Workers;
+import dev.sweepyard.sweep.Point;
 import dev.sweepyard.sweep.SweepFile;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a sweep's next trial, at the moment when a worker is free for it. */
 @ApplicationScoped
 class TrialPlanner {
-    /** How far to look past trials that wait for a shared stage, for one that can run now. */
+    static final String EXHAUSTED = "Every point has been tried.";
+    /** How far to look past runs that wait for a shared stage, for one that can run now. */
     private static final int MAX_OPEN = 512;
 
+    /**
+     * A point as it would train.
+     *
+     * @param refusal why its values cannot work together, if they cannot
+     */
+    private record Resolved(
+            Settings settings, PinnedModel model, @Nullable String refusal) {
+        static Resolved of(TaskDefinition task, Point point, Map<String, PinnedModel> models) {
+            PinnedModel model = requireNonNull(models.get(point.modelName()));
+            try {
+                return new Resolved(Recipe.resolve(task, point.settings(), model), model, null);
+            } catch (BadInputException e) {
+                return new Resolved(point.settings(), model, e.getMessage());
+            }
+        }
+
+        /** Taken before 'auto' is resolved, so that a point is the same point on any hardware. */
+        String fingerprint() {
+            return Json.fingerprint(settings);
+        }
+    }
+
     private final Runs runs;
-    private final Cache<Long, SweepFile> files =
-            CacheBuilder.newBuilder().maximumSize(100).build();
+    private final Workers workers;
+    private final Standings standings;
 
-    TrialPlanner(Runs runs) {
+    TrialPlanner(Runs runs, Workers workers, Standings standings) {
         this.runs = runs;
+        this.workers = workers;
+        this.standings = standings;
     }
 
-    /** Adds one trial to the oldest sweep that can take one, and returns whether there was such a sweep. */
-    boolean addTrial(Precision workerPrecision) {
-        List<Sweep> searching = Sweep.list("state = ?1 and searchEnded = false order by id", Sweep.RUNNING);
-        return searching.stream()
-                .anyMatch(sweep -> runs.countOpen(sweep.id) < MAX_OPEN && addTrial(sweep, workerPrecision));
+    static boolean hasTrial(Sweep sweep, TaskDefinition task, Point point) {
+        return Trial.exists(
+                sweep.id, Resolved.of(task, point, sweep.pinnedModels()).fingerprint());
     }
 
-    private boolean addTrial(Sweep sweep, Precision workerPrecision) {
-        SweepFile file = files.asMap().computeIfAbsent(sweep.id, id -> sweep.file());
-        long repeatLimit =
-                file.search(sweep.searchSeed).map(Search::repeatLimit).orElse(0L);
-        for (long repeats = 0; repeats <= repeatLimit; repeats++) {
-            Optional<Point> point = Point.at(file, sweep.searchSeed, sweep.nextPoint++);
+    /** Returns whether it added one. */
+    boolean addTrial(Sweep sweep, SweepFile file, Precision workerPrecision) {
+        // A search that learns must not spend its trials blind while they all wait for one stage.
+        int room = file.method() == SweepFile.Method.BAYES
+                ? Math.min(workers.countAlive(), file.allowance().parallelism())
+                : MAX_OPEN;
+        if (sweep.searchEnded || runs.open(sweep.id).size() >= room) {
+            return false;
+        }
+        // A changed space gets fresh draws, and not the old ones stretched to its bounds.
+        Optional<Search> search = file.search(
+                sweep.spaceRevision == 1
+                        ? sweep.searchSeed
+                        : Seeds.derive(sweep.searchSeed, "space", sweep.spaceRevision));
+        History history = history(sweep, file.task());
+        long repeatLimit = search.map(Search::repeatLimit).orElse(0L);
+        for (long repeats = -file.picked().size(); repeats <= repeatLimit; repeats++) {
+            Optional<Point> point = file.point(sweep.nextPoint, search, history);
             if (point.isEmpty()) {
                 break;
             }
-            if (create(sweep, file.task(), point.get(), workerPrecision)) {
-                sweep.searchEnded = ++sweep.trialCount >= sweep.plannedTrials;
+            sweep.nextPoint++;
+            if (history.isNew(point.get().values())) {
+                create(
+                        sweep,
+                        point.get(),
+                        Resolved.of(file.task(), point.get(), sweep.pinnedModels()),
+                        workerPrecision);
                 return true;
             }
         }
-        sweep.searchEnded = true;
+        sweep.endSearch(EXHAUSTED);
         return false;
     }
 
-    /** Returns false if the sweep has a trial with these values already. */
-    private boolean create(Sweep sweep, TaskDefinition task, Point point, Precision workerPrecision) {
-        PinnedModel model = sweep.model(point.modelName());
-        Settings settings = point.values();
-        String refusal = null;
-        try {
-            settings = Recipe.resolve(task, settings, model);
-        } catch (BadInputException e) {
-            refusal = String.valueOf(e.getMessage());
-        }
-        // Taken before 'auto' is resolved, so that a point is the same point on any hardware.
-        String fingerprint = Json.fingerprint(settings);
-        if (Trial.exists(sweep.id, fingerprint)) {
-            return false;
-        }
+    private History history(Sweep sweep, TaskDefinition task) {
+        Supplier<List<Observation>> observations = Suppliers.memoize(() -> standings.observations(sweep));
+        return new History() {
+            @Override
+            public List<Observation> observations() {
+                return observations.get();
+            }
+
+            @Override
+            public boolean isNew(Map<String, JsonNode> point) {
+                return !hasTrial(sweep, task, new Point(null, point));
+            }
+        };
+    }
+
+    private void create(Sweep sweep, Point point, Resolved resolved, Precision workerPrecision) {
+        Settings settings = resolved.settings();
         if (settings.get(TrainingParameters.PRECISION) == Precision.AUTO) {
             settings = settings.with(TrainingParameters.PRECISION, workerPrecision);
         }
-        Trial trial = Trial.create(sweep.id, point.name(), fingerprint, settings);
-        RunSpec spec = new RunSpec(sweep.task, settings, model, sweep.dataPlan(), sweep.metric);
+        Trial trial = Trial.create(sweep, point, resolved.fingerprint(), settings);
+        sweep.trialCount++;
+        RunSpec spec = new RunSpec(sweep.task, settings, resolved.model(), sweep.dataPlan(), sweep.metric);
+        String refusal = resolved.refusal();
         if (refusal == null) {
             spec.expand().forEach(run -> runs.enqueue(trial.id, run));
         } else {
             runs.refuse(trial.id, spec, refusal);
         }
-        return true;
     }
 }

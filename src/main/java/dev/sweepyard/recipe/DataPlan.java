@@ -69,8 +69,15 @@ public record DataPlan(
 
     /** Whether the two predict the same validation and test rows, so that their predictions can be blended. */
     public boolean scoresSameRows(DataPlan other) {
+        return Objects.equals(test, other.test) && validatesSameRows(other);
+    }
+
+    public boolean learnsFromSameRows(DataPlan other) {
+        return train.equals(other.train) && validatesSameRows(other);
+    }
+
+    private boolean validatesSameRows(DataPlan other) {
         return Objects.equals(validation, other.validation)
-                && Objects.equals(test, other.test)
                 && Objects.equals(labels, other.labels)
                 && (validation != null
                         || (train.equals(other.train)

@@ -1,6 +1,8 @@
 package dev.sweepyard.recipe;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.sweepyard.data.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -54,6 +56,21 @@ public record Parameter<T>(
 
     boolean hasEffectIn(Settings stage) {
         return condition.map(needed -> needed.holds(stage)).orElse(true);
+    }
+
+    /** A value in our spelling. If there is no default, null and Python's None leave the parameter unset, and give null. */
+    public JsonNode canonical(JsonNode value) {
+        return fallback == null && (value.isNull() || value.asText().equals("None"))
+                ? NullNode.instance
+                : Json.tree(type.read(value));
+    }
+
+    public boolean accepts(JsonNode value) {
+        return value.isNull() ? fallback == null : type.accepts(value);
+    }
+
+    public JsonNode defaultValue() {
+        return fallback == null ? NullNode.instance : Json.tree(fallback);
     }
 
     public boolean answersTo(String written) {

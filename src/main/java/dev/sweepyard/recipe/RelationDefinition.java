@@ -8,6 +8,7 @@ import dev.sweepyard.metric.Metric;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
@@ -31,7 +32,18 @@ public final class RelationDefinition implements TaskDefinition {
     }
 
     public static final StageParameters STAGES = StageParameters.of(
-            List.of("cross_entropy", "focal"),
+            ValueType.oneOf(List.of("cross_entropy", "focal"))
+                    .alsoSpelt(Map.of(
+                            "ce",
+                            "cross_entropy",
+                            "crossentropy",
+                            "cross_entropy",
+                            "crossentropyloss",
+                            "cross_entropy",
+                            "fl",
+                            "focal",
+                            "focalloss",
+                            "focal")),
             "cross_entropy",
             "`focal` is cross-entropy times (1 − p)^γ, with p the probability of the gold label.");
     public static final Parameter<Double> LABEL_SMOOTHING = Parameter.of(
@@ -45,10 +57,12 @@ public final class RelationDefinition implements TaskDefinition {
                     "focal_gamma", ValueType.NON_NEGATIVE, 2.0, "Focal loss's γ.")
             .when(STAGES.loss(), "focal"::equals, "focal");
     public static final Parameter<MarkerStyle> MARKER = Parameter.of(
-            "entity_marker",
-            ValueType.oneOf(MarkerStyle.class),
-            MarkerStyle.METHOD2,
-            "How the entities are marked in the sentence.");
+                    "entity_marker",
+                    ValueType.oneOf(MarkerStyle.class)
+                            .alsoSpelt(Map.of("default", "none", "base", "none", "baseline", "none")),
+                    MarkerStyle.METHOD2,
+                    "How the entities are marked in the sentence.")
+            .alias("input_format", "entity_method", "tokenizing_type");
     public static final Parameter<Boolean> PREFIX =
             Parameter.of("entity_prefix", ValueType.FLAG, true, "Puts the subject and the object before the sentence.");
     public static final Parameter<Boolean> ENTITY_EMBEDDING = Parameter.of(
@@ -160,6 +174,16 @@ public final class RelationDefinition implements TaskDefinition {
                 CORE_LAMBDAS,
                 CONSTRAINT,
                 SUBJECT_FILTER);
+    }
+
+    @Override
+    public String worthSearching() {
+        return """
+                loss: {values: [cross_entropy, focal]}
+                head: {values: [library, entity_start]}
+                entity_embedding: {values: [false, true]}
+                label_constraint: {value: true}
+                """;
     }
 
     @Override

@@ -34,7 +34,7 @@ public record RunSpec(String task, Settings settings, PinnedModel model, DataPla
 
     /** A trial's runs: one for each fold and seed. */
     public List<RunSpec> expand() {
-        return IntStream.range(0, settings.get(TrainingParameters.REPEATS))
+        return IntStream.range(0, settings.find(TrainingParameters.REPEATS).orElse(1))
                 .boxed()
                 .flatMap(repeat -> data.eachFold().stream()
                         .map(fold -> on(fold.fold(), settings.get(TrainingParameters.SEED) + repeat)))

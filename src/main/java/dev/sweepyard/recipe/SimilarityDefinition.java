@@ -35,7 +35,22 @@ public final class SimilarityDefinition implements TaskDefinition {
     }
 
     public static final StageParameters STAGES = StageParameters.of(
-            List.of("mse", "l1", "huber", "plcc", "plcc_squared"),
+            ValueType.oneOf(List.of("mse", "l1", "huber", "plcc", "plcc_squared"))
+                    .alsoSpelt(Map.of(
+                            "mseloss",
+                            "mse",
+                            "l2",
+                            "mse",
+                            "l1loss",
+                            "l1",
+                            "mae",
+                            "l1",
+                            "huberloss",
+                            "huber",
+                            "smoothl1",
+                            "huber",
+                            "smoothl1loss",
+                            "huber")),
             "mse",
             "`plcc` is 1 − r and `plcc_squared` 1 − r², with r the Pearson correlation within a batch.");
     public static final Parameter<Double> HUBER_DELTA = Parameter.of(
@@ -95,6 +110,7 @@ public final class SimilarityDefinition implements TaskDefinition {
                         name,
                         ValueType.checked(
                                 "a language code, in quotes if it is 'no'",
+                                ValueType.schemaOf("string"),
                                 value -> value.isTextual() && value.asText().matches("[A-Za-z-]{2,12}"),
                                 JsonNode::asText),
                         fallback,
@@ -158,6 +174,14 @@ public final class SimilarityDefinition implements TaskDefinition {
                 BACK_TRANSLATION,
                 SOURCE_LANGUAGE,
                 PIVOT_LANGUAGE);
+    }
+
+    @Override
+    public String worthSearching() {
+        return """
+                loss: {values: [mse, l1, huber]}
+                switch_sentences: {values: [false, true]}
+                """;
     }
 
     @Override

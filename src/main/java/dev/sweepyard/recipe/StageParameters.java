@@ -1,6 +1,7 @@
 package dev.sweepyard.recipe;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.data.Spelling;
@@ -12,11 +13,16 @@ import java.util.Map;
 public record StageParameters(Parameter<String> loss, Parameter<List<Settings>> stages) {
     private static final int MAX_STAGES = 16;
 
-    static StageParameters of(List<String> losses, String defaultLoss, String lossHelp) {
-        Parameter<String> loss = Parameter.of("loss", ValueType.oneOf(losses), defaultLoss, lossHelp)
-                .alias("loss_func", "loss_function");
+    static StageParameters of(ValueType<String> losses, String defaultLoss, String lossHelp) {
+        Parameter<String> loss = Parameter.of("loss", losses, defaultLoss, lossHelp)
+                .alias("loss_func", "loss_function", "loss_fn", "criterion");
+        ObjectNode schema = ValueType.schemaOf("object").put("additionalProperties", false);
+        overridable(loss)
+                .forEach(parameter -> schema.withObject("/properties")
+                        .set(parameter.name(), parameter.type().schema()));
         ValueType<Settings> stage = ValueType.checked(
                 "a map with any of loss, epochs, learning_rate and scheduler",
+                schema,
                 JsonNode::isObject,
                 value -> read(value, overridable(loss)));
         return new StageParameters(

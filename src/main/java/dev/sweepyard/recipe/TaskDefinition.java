@@ -42,6 +42,9 @@ public interface TaskDefinition {
     /** The parameters that only this task has, and those common ones that it declares differently. */
     List<Parameter<?>> ownParameters();
 
+    /** The task's own entries for the {@code parameters} of a first sweep, as YAML. */
+    String worthSearching();
+
     /** Refuses a stage whose values cannot work together. */
     default void check(Settings stage) {}
 

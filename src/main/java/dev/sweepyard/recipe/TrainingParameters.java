@@ -2,6 +2,7 @@ package dev.sweepyard.recipe;
 
 import com.google.common.collect.ImmutableList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The parameters that every task has. */
@@ -43,13 +44,13 @@ public final class TrainingParameters {
 
     public static final Parameter<String> MODEL_NAME = Parameter.of(
                     "model_name", ValueType.TEXT, null, "Required. A hub name, `name@revision`, or a folder.")
-            .alias("model");
+            .alias("model", "model_name_or_path");
     public static final Parameter<Double> LEARNING_RATE = Parameter.of(
                     "learning_rate", ValueType.POSITIVE, 3e-5, "The peak learning rate.")
             .alias("lr");
     public static final Parameter<Integer> BATCH_SIZE = Parameter.of(
                     "batch_size", ValueType.whole(1, 65_536), 16, "Rows in one forward pass.")
-            .alias("per_device_train_batch_size", "train_batch_size");
+            .alias("per_device_train_batch_size", "train_batch_size", "batch");
     public static final Parameter<Integer> ACCUMULATION = Parameter.of(
             "gradient_accumulation_steps",
             ValueType.whole(1, 4096),
@@ -57,17 +58,18 @@ public final class TrainingParameters {
             "Batches whose gradients are averaged into one step.");
     public static final Parameter<Integer> EPOCHS = Parameter.of(
                     "epochs", ValueType.whole(1, 10_000), 3, "Passes over the training rows in a stage.")
-            .alias("num_train_epochs", "max_epoch");
+            .alias("num_train_epochs", "num_train_epoch", "num_epochs", "max_epoch", "max_epochs", "epoch");
     public static final Parameter<Integer> MAX_STEPS = Parameter.of(
             "max_steps",
             ValueType.whole(1),
             null,
             "Shortens each fine-tuning stage, and its schedule, to at most this many steps.");
     public static final Parameter<Integer> MAX_LENGTH = Parameter.of(
-            "max_length",
-            ValueType.whole(8),
-            160,
-            "Longer inputs are cut to this many tokens, or to the model's limit if that is lower.");
+                    "max_length",
+                    ValueType.whole(8),
+                    160,
+                    "Longer inputs are cut to this many tokens, or to the model's limit if that is lower.")
+            .alias("max_len", "max_seq_length");
     public static final Parameter<Integer> SEED = Parameter.of(
             "seed",
             ValueType.whole(0),
@@ -76,8 +78,8 @@ public final class TrainingParameters {
     public static final Parameter<Integer> REPEATS = Parameter.of(
             "repeats",
             ValueType.whole(1, 100),
-            1,
-            "Runs of each trial on each fold, with the seeds that count up from `seed`. The trial's score is their mean.");
+            null,
+            "Runs each trial this many times on each fold, with the seeds that count up from `seed`. The trial's score is their mean.");
     public static final Parameter<LabelWeights> LABEL_WEIGHTS = Parameter.of(
                     "label_weights",
                     ValueType.oneOf(LabelWeights.class),
@@ -86,15 +88,18 @@ public final class TrainingParameters {
             .alias("class_weights");
     public static final Parameter<Precision> PRECISION = Parameter.of(
             "precision",
-            ValueType.oneOf(Precision.class),
+            ValueType.oneOf(Precision.class)
+                    .alsoSpelt(
+                            Map.of("32", "fp32", "16", "auto", "fp16", "auto", "16mixed", "auto", "bf16mixed", "bf16")),
             Precision.AUTO,
             "The type of matrix products; `auto` takes bf16 where the hardware has it.");
 
     public static final Parameter<OptimizerKind> OPTIMIZER = Parameter.of(
-            "optimizer",
-            ValueType.oneOf(OptimizerKind.class),
-            OptimizerKind.ADAMW,
-            "The update rule. Adam's betas are 0.9 and 0.999, and its epsilon 1e-8.");
+                    "optimizer",
+                    ValueType.oneOf(OptimizerKind.class).alsoSpelt(Map.of("adamwtorch", "adamw", "adamwhf", "adamw")),
+                    OptimizerKind.ADAMW,
+                    "The update rule. Adam's betas are 0.9 and 0.999, and its epsilon 1e-8.")
+            .alias("optim");
     public static final Parameter<Double> MOMENTUM = Parameter.of(
                     "momentum", ValueType.BELOW_ONE, 0.9, "SGD's momentum.")
             .when(OPTIMIZER, OptimizerKind.SGD::equals, "sgd");
@@ -116,18 +121,35 @@ public final class TrainingParameters {
 
     public static final Parameter<Scheduler> SCHEDULER = Parameter.of(
                     "scheduler",
-                    ValueType.oneOf(Scheduler.class),
+                    ValueType.oneOf(Scheduler.class)
+                            .alsoSpelt(Map.of(
+                                    "steplr",
+                                    "step",
+                                    "cosineannealing",
+                                    "cosine",
+                                    "cosineannealinglr",
+                                    "cosine",
+                                    "cycliclr",
+                                    "cyclic",
+                                    "constantwithwarmup",
+                                    "constant",
+                                    "none",
+                                    "constant")),
                     Scheduler.LINEAR,
                     "How the rate moves after the warm-up.")
-            .alias("lr_scheduler_type");
+            .alias("lr_scheduler_type", "lr_scheduler");
     public static final Parameter<Double> WARMUP_RATIO = Parameter.of(
                     "warmup_ratio",
                     ValueType.SHARE,
                     0.1,
                     "The share of a stage's steps over which the rate rises from 0.")
             .alias("warm_up_ratio");
-    public static final Parameter<Integer> WARMUP_STEPS =
-            Parameter.of("warmup_steps", ValueType.whole(0), null, "The warm-up in steps, in place of `warmup_ratio`.");
+    public static final Parameter<Integer> WARMUP_STEPS = Parameter.of(
+                    "warmup_steps",
+                    ValueType.whole(0),
+                    null,
+                    "The warm-up in steps, in place of `warmup_ratio`. Fractions up to 1 are read as that.")
+            .alias("warmup_step", "num_warmup_steps");
     public static final Parameter<Double> SCHEDULER_GAMMA = Parameter.of(
                     "scheduler_gamma", ValueType.FRACTION, 0.5, "What `step` multiplies the rate by.")
             .when(SCHEDULER, Scheduler.STEP::equals, "step");
@@ -158,6 +180,15 @@ public final class TrainingParameters {
                     null,
                     "Dropout in the encoder and the head during fine-tuning. Without it, the checkpoint's.")
             .alias("drop_out");
+    public static final Parameter<Double> HIDDEN_DROPOUT = Parameter.of(
+                    "hidden_dropout",
+                    ValueType.BELOW_ONE,
+                    null,
+                    "In place of `dropout`, for all but the attention weights.")
+            .alias("hidden_dropout_prob");
+    public static final Parameter<Double> ATTENTION_DROPOUT = Parameter.of(
+                    "attention_dropout", ValueType.BELOW_ONE, null, "In place of `dropout`, for the attention weights.")
+            .alias("attention_probs_dropout_prob");
     public static final Parameter<Boolean> FREEZE_EMBEDDINGS = Parameter.of(
             "freeze_embeddings", ValueType.FLAG, false, "Keeps the embeddings and their norm as they are.");
     public static final Parameter<Integer> FREEZE_LAYERS = Parameter.of(
@@ -166,10 +197,11 @@ public final class TrainingParameters {
             0,
             "Keeps the first n encoder layers as they are. With `freeze_embeddings` they need no backward pass.");
     public static final Parameter<HeadKind> HEAD = Parameter.of(
-            "head",
-            ValueType.oneOf(HeadKind.class),
-            HeadKind.LIBRARY,
-            "`library` is the architecture's head in Transformers; `mlp` has ReLU layers on the first token; `lstm` and `bilstm` read every token; `entity_start` reads where the two entities of a relation begin.");
+                    "head",
+                    ValueType.oneOf(HeadKind.class).alsoSpelt(Map.of("default", "library", "bilstm", "bilstm")),
+                    HeadKind.LIBRARY,
+                    "`library` is the architecture's head in Transformers; `mlp` has ReLU layers on the first token; `lstm` and `bilstm` read every token; `entity_start` reads where the two entities of a relation begin.")
+            .alias("classifier");
     public static final Parameter<List<Integer>> HEAD_WIDTHS = Parameter.of(
                     "head_widths",
                     ValueType.listOf(ValueType.whole(1, 16_384), 0, 16),
@@ -211,6 +243,8 @@ public final class TrainingParameters {
             EVAL_STEPS,
             PATIENCE,
             DROPOUT,
+            HIDDEN_DROPOUT,
+            ATTENTION_DROPOUT,
             FREEZE_EMBEDDINGS,
             FREEZE_LAYERS,
             HEAD,

@@ -74,7 +74,9 @@ public class Ensembles {
                 ensemble.decimals == null ? OptionalInt.empty() : OptionalInt.of(ensemble.decimals));
     }
 
+    /** In place of the one from any earlier end of the sweep. */
     void ofSweep(Sweep sweep) {
+        Ensemble.delete("sweepId = ?1 and automatic = true", sweep.id);
         build(List.of(sweep), Optional.empty(), sweep.file().ensemble());
     }
 

@@ -54,13 +54,12 @@ class Reducer {
         }
     }
 
-    /** Another reducer may have come first. */
+    /** Another reducer may have come first, or a user may have reopened or deleted the sweep. */
     private static void ifStillWaiting(long id, Consumer<Sweep> work) {
         QuarkusTransaction.requiringNew().run(() -> {
-            Sweep sweep = Sweep.locked(id);
-            if (sweep.state.equals(Sweep.REDUCING)) {
-                work.accept(sweep);
-            }
+            Sweep.<Sweep>findByIdOptional(id, jakarta.persistence.LockModeType.PESSIMISTIC_WRITE)
+                    .filter(sweep -> sweep.state.equals(Sweep.REDUCING))
+                    .ifPresent(work);
         });
     }
 }

@@ -2,7 +2,7 @@ package dev.sweepyard.relation;
 
 import dev.sweepyard.metric.ClassificationMetrics;
 import dev.sweepyard.metric.Goal;
-import dev.sweepyard.relation.Evidence.Lambdas;
+import dev.sweepyard.relation.RowEvidence.Lambdas;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -18,7 +18,7 @@ final class LambdaSearch {
     private final long[][] correct;
     private final long[][] predictedAndGold;
 
-    LambdaSearch(List<Evidence> rows, double[] gold, int[] folds) {
+    LambdaSearch(List<RowEvidence> rows, double[] gold, int[] folds) {
         int foldCount = Arrays.stream(folds).max().orElse(0) + 1;
         correct = new long[foldCount][SIDE * SIDE];
         predictedAndGold = new long[foldCount][SIDE * SIDE];
@@ -46,7 +46,7 @@ final class LambdaSearch {
     }
 
     /** The second weight only decides between the negative label and the best other one, which is so found once. */
-    private void count(Evidence row, int gold, int first, int fold) {
+    private void count(RowEvidence row, int gold, int first, int fold) {
         double[] scores = row.scores(new Lambdas(value(first), 0));
         int negative = row.negative();
         double negativeScore = Double.NEGATIVE_INFINITY;

@@ -5,7 +5,7 @@ import dev.sweepyard.data.Row;
 import dev.sweepyard.recipe.RelationDefinition;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.Splits;
-import dev.sweepyard.relation.Evidence.Lambdas;
+import dev.sweepyard.relation.RowEvidence.Lambdas;
 import dev.sweepyard.train.Decoded;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -27,15 +27,15 @@ record RelationDecoder(Settings settings, Splits splits, AllowedLabels allowed) 
         double[][] raw =
                 Stream.concat(Arrays.stream(validation), Arrays.stream(test)).toArray(double[][]::new);
         double[][] alone = core ? entitiesAlone.apply(rows) : raw;
-        List<Evidence> all = IntStream.range(0, rows.size())
-                .mapToObj(row -> new Evidence(
+        List<RowEvidence> all = IntStream.range(0, rows.size())
+                .mapToObj(row -> new RowEvidence(
                         raw[row],
                         alone[row],
                         allowed.of(rows.get(row)),
                         splits.labels().negativeIndex()))
                 .toList();
-        List<Evidence> validationRows = all.subList(0, validation.length);
-        List<Evidence> testRows = all.subList(validation.length, all.size());
+        List<RowEvidence> validationRows = all.subList(0, validation.length);
+        List<RowEvidence> testRows = all.subList(validation.length, all.size());
 
         Optional<Lambdas> fixed = core
                 ? settings.find(RelationDefinition.CORE_LAMBDAS).map(pair -> new Lambdas(pair.get(0), pair.get(1)))
@@ -60,7 +60,7 @@ record RelationDecoder(Settings settings, Splits splits, AllowedLabels allowed) 
                 named(fitted));
     }
 
-    private static double[][] apply(List<Evidence> rows, IntFunction<Lambdas> lambdas) {
+    private static double[][] apply(List<RowEvidence> rows, IntFunction<Lambdas> lambdas) {
         return IntStream.range(0, rows.size())
                 .mapToObj(row -> rows.get(row).distribution(lambdas.apply(row)))
                 .toArray(double[][]::new);

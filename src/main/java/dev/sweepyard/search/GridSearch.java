@@ -6,33 +6,33 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Every combination, in W&B's order: axes sorted by name, the last changing fastest. */
+/** Every combination, with the last axis changing fastest. */
 public final class GridSearch implements Search {
-    private final TreeMap<String, List<JsonNode>> axes = new TreeMap<>();
-
     private final List<Dimension> space;
+    private final List<List<JsonNode>> values;
 
     public GridSearch(List<Dimension> space) {
         this.space = space;
-        space.forEach(
-                axis -> axes.put(axis.name(), axis.distribution().gridValues().orElseThrow()));
+        this.values = space.stream()
+                .map(axis -> axis.distribution().gridValues().orElseThrow())
+                .toList();
     }
 
     @Override
     public Optional<Map<String, JsonNode>> propose(long index, History history) {
         Map<String, JsonNode> point = new TreeMap<>();
         long rest = index;
-        for (var axis : axes.descendingMap().entrySet()) {
-            List<JsonNode> values = axis.getValue();
-            point.put(axis.getKey(), values.get((int) (rest % values.size())));
-            rest /= values.size();
+        for (int axis = space.size() - 1; axis >= 0; axis--) {
+            point.put(space.get(axis).name(), values.get(axis).get((int)
+                    (rest % values.get(axis).size())));
+            rest /= values.get(axis).size();
         }
         return rest == 0 ? Optional.of(Dimension.activePart(space, point)) : Optional.empty();
     }
 
     @Override
     public double size() {
-        return axes.values().stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b);
+        return values.stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b);
     }
 
     @Override

@@ -62,8 +62,8 @@ public class Datasets {
         return sql.first(Dataset.class, "select * from dataset where id = ?", id);
     }
 
-    public List<Dataset> all() {
-        return sql.list(Dataset.class, "select * from dataset order by name, id");
+    public List<Dataset> list(Page page) {
+        return sql.list(Dataset.class, "select * from dataset order by name, id" + page.sql());
     }
 
     public List<Row> rows(String id) {

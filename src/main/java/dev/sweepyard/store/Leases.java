@@ -95,11 +95,14 @@ public class Leases {
                 lease.attempt());
     }
 
-    /** Ends a sweep's attempts. Each worker learns of it at its next heartbeat or write. */
-    public void revoke(long sweep) {
-        sql.update(
-                "update attempt set state = 'released', ended_at = now() where active and run_id in (select r.id from run r join trial t on t.id = r.trial_id where t.sweep_id = ?)",
-                sweep);
+    /** Cancels those of these runs that are still open. Each worker learns of it at its next heartbeat or write. */
+    public void cancel(List<Long> runIds) {
+        if (!runIds.isEmpty()) {
+            Object ids = runIds.toArray(Long[]::new);
+            sql.update(
+                    "update attempt set state = 'released', ended_at = now() where active and run_id = any (?)", ids);
+            sql.update("update run set state = 'cancelled' where state in ('queued', 'running') and id = any (?)", ids);
+        }
     }
 
     /** Takes back the runs of workers that have gone silent. */

@@ -26,7 +26,7 @@ public class Results {
             from results.ensembles e
             """;
     private static final String PROGRESS = """
-            select s.sweep_id as id, s.name, s.state, s.planned_trials, s.metric, totals.*,
+            select s.sweep_id as id, s.name, s.state, s.end_reason, s.planned_trials, s.metric, totals.*,
                    array(select json_build_object('trial', r.trial_id, 'activity', a.activity,
                                                   'step', coalesce(st.step, 0), 'steps', coalesce(st.steps, 0))
                          from attempt a join run r on r.id = a.run_id join trial t on t.id = r.trial_id
@@ -49,19 +49,25 @@ public class Results {
                 sweep.id,
                 sweep.name,
                 sweep.state,
+                sweep.endReason,
                 sweep.error,
                 sweep.metric,
                 sql.list(TrialSummary.class, TRIALS + "order by l.rank, l.trial_id", sweep.id),
                 Ensemble.ofSweep(sweep.id).map(this::ensemble).orElse(null));
     }
 
-    public SweepProgress progress(Sweep sweep) {
-        return sql.first(SweepProgress.class, PROGRESS + "where s.sweep_id = ?", sweep.id)
+    public SweepProgress progress(String sweep) {
+        return sql.first(SweepProgress.class, PROGRESS + "where s.sweep_id = ?", Sweep.named(sweep).id)
                 .orElseThrow();
     }
 
-    public List<SweepProgress> sweeps() {
-        return sql.list(SweepProgress.class, PROGRESS + "order by s.sweep_id");
+    public List<SweepProgress> sweeps(Page page) {
+        return sql.list(SweepProgress.class, PROGRESS + "order by s.sweep_id" + page.sql());
+    }
+
+    /** In the order in which they were made, which later trials do not disturb. */
+    public List<TrialSummary> trials(String sweep, Page page) {
+        return sql.list(TrialSummary.class, TRIALS + "order by l.trial_id" + page.sql(), Sweep.named(sweep).id);
     }
 
     public TrialSummary trial(long id) {
@@ -90,8 +96,8 @@ public class Results {
                 .orElseThrow();
     }
 
-    public List<EnsembleSummary> ensembles() {
-        return sql.list(EnsembleSummary.class, ENSEMBLES + "order by e.ensemble_id");
+    public List<EnsembleSummary> ensembles(Page page) {
+        return sql.list(EnsembleSummary.class, ENSEMBLES + "order by e.ensemble_id" + page.sql());
     }
 
     public List<WorkerSummary> workers() {

@@ -17,14 +17,18 @@ import org.jspecify.annotations.Nullable;
 @Transactional
 public class Runs {
     private static final int MAX_FAILURES = 3;
-    private static final String OPEN_IN_SWEEP =
-            "state in ('queued', 'running') and trial_id in (select id from trial where sweep_id = ?)";
+    private static final String IN_SWEEP = "trial_id in (select id from trial where sweep_id = ?)";
+    private static final String OPEN = "select id from run r where state in ('queued', 'running') and ";
+    /** Whether the trial of the run r can no longer get a score. */
+    private static final String TRIAL_IS_LOST =
+            "exists (select from run other where other.trial_id = r.trial_id and other.state in ('failed', 'diverged', 'stopped'))";
 
     /** Where a run stands. */
     public enum State {
         QUEUED,
         RUNNING,
         FINISHED,
+        STOPPED,
         DIVERGED,
         CANCELLED,
         FAILED
@@ -68,30 +72,54 @@ public class Runs {
     }
 
     /**
-     * A queued run, for choice one of the given model. A run that needs a stage which another is about to compute is
+     * A queued run of the sweep, for choice one of the given model. A run that needs a stage which another is about to compute is
      * passed over: it will find that stage finished.
      */
-    public Optional<Long> nextRunnable(@Nullable String modelRevision) {
+    public Optional<Long> nextRunnable(long sweep, @Nullable String modelRevision) {
         return sql.value(Long.class, """
                 with claimed as materialized (
                     select theirs.key from attempt a join run_stage theirs using (run_id)
                     where a.active and not exists (select from stage s where s.key = theirs.key and s.reusable))
-                select r.id from run r
-                where r.state = 'queued'
+                select r.id from run r join trial t on t.id = r.trial_id
+                where t.sweep_id = ? and r.state = 'queued'
                   and not exists (select from run_stage mine join claimed using (key) where mine.run_id = r.id)
                 order by r.model ->> 'revision' is distinct from ?, r.id
                 limit 1
-                """, modelRevision);
+                """, sweep, modelRevision);
     }
 
-    /** How many of a sweep's runs are queued or running. */
-    public long countOpen(long sweep) {
-        return sql.value(Long.class, "select count(*) from run where " + OPEN_IN_SWEEP, sweep)
-                .orElseThrow();
+    /** A sweep's runs that are queued or running. */
+    public List<Long> open(long sweep) {
+        return sql.values(Long.class, OPEN + IN_SWEEP, sweep);
     }
 
-    public void cancelOpen(long sweep) {
-        sql.update("update run set state = 'cancelled' where " + OPEN_IN_SWEEP, sweep);
+    public List<Long> openOfUnstartedTrials(long sweep) {
+        return sql.values(
+                Long.class,
+                OPEN + IN_SWEEP
+                        + " and not exists (select from attempt a join run other on other.id = a.run_id where other.trial_id = r.trial_id)",
+                sweep);
+    }
+
+    /** A trial has a score only if all its runs finish, so once one cannot, the others need not. */
+    public List<Long> openOfLostTrials() {
+        return sql.values(Long.class, OPEN + TRIAL_IS_LOST);
+    }
+
+    public void requeueCancelled(long sweep) {
+        sql.update(
+                "update run r set state = 'queued' where state = 'cancelled' and " + IN_SWEEP + " and not "
+                        + TRIAL_IS_LOST,
+                sweep);
+    }
+
+    /** With the runs that were cancelled for their sake, and not those whose values cannot work together. Returns how many. */
+    public int requeueFailed(long sweep) {
+        return sql.update("""
+                update run r set state = 'queued', failures = 0, error = null
+                where state in ('failed', 'cancelled') and exists (select from run_stage where run_id = r.id)
+                and trial_id in (select trial_id from trial_outcome where sweep_id = ? and state = 'failed')
+                """, sweep);
     }
 
     public RunSpec spec(long run) {
@@ -114,10 +142,18 @@ public class Runs {
                 run);
     }
 
+    /** The metrics are those of its best evaluation so far. */
+    public void stop(long run, String reason, Map<String, Double> metrics) {
+        sql.update(
+                "update run set state = 'stopped', error = null, stop_reason = ?, metrics = ? where id = ?",
+                reason,
+                metrics,
+                run);
+    }
+
     /** Ends a run for a cause that another try would meet again. */
     public void end(long run, State state, String error) {
         sql.update("update run set state = ?, error = ? where id = ?", state, error, run);
-        spareSiblings(run);
     }
 
     public void retryOrFail(long run, String error) {
@@ -126,21 +162,10 @@ public class Runs {
                 error,
                 MAX_FAILURES,
                 run);
-        spareSiblings(run);
     }
 
     /** Puts a run back without holding that against it. */
     public void requeue(long run) {
         sql.update("update run set state = 'queued' where id = ?", run);
-    }
-
-    /** A trial has a score only if all its runs finish, so once one cannot, those that wait need not start. */
-    private void spareSiblings(long run) {
-        sql.update("""
-                update run set state = 'cancelled' where id in (
-                    select sibling.id from run sibling join run ended using (trial_id)
-                    where ended.id = ? and ended.state <> 'queued' and sibling.state = 'queued'
-                    for update of sibling skip locked)
-                """, run);
     }
 }

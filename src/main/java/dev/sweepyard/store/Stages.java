@@ -2,6 +2,7 @@ package dev.sweepyard.store;
 
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.transaction.Transactional;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -11,6 +12,9 @@ import java.util.Optional;
 public class Stages {
     /** A stage with its checkpoint and that checkpoint's scores. */
     public record Finished(long id, String checkpoint, Map<String, Double> metrics) {}
+
+    /** What a stage reported at one step. */
+    public record Reported(int step, int steps, double epoch, Map<String, Double> metrics) {}
 
     private final Sql sql;
     private final Leases leases;
@@ -22,6 +26,13 @@ public class Stages {
 
     public Optional<Finished> find(String key) {
         return sql.first(Finished.class, "select id, checkpoint, metrics from stage where key = ? and reusable", key);
+    }
+
+    public List<Reported> curve(long stage) {
+        return sql.list(Reported.class, """
+                select m.step, s.steps, m.epoch, json_object_agg(m.name, m.value) as metrics
+                from metric m join stage s on s.id = m.stage_id where s.id = ? group by 1, 2, 3 order by 1
+                """, stage);
     }
 
     /** Makes a stage the run's own, in place of what an earlier attempt left unfinished, so that no metric doubles. */

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.ensemble.Comparison;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the API answers with, and the command line reads. */
@@ -15,6 +17,7 @@ public final class Summaries {
             long id,
             String sweep,
             String state,
+            @Nullable String endReason,
             @Nullable String error,
             String metric,
             List<TrialSummary> trials,
@@ -32,6 +35,7 @@ public final class Summaries {
             @Nullable Integer bestStage,
             @Nullable Double trainExamplesPerS,
             @Nullable String error,
+            @Nullable String stopReason,
             List<Long> runs) {}
 
     /** An ensemble. The comparison is by the named metric. */
@@ -47,18 +51,23 @@ public final class Summaries {
     /** A trial's share in an ensemble. */
     public record Member(long trial, double weight) {}
 
-    /** How far a sweep has come. */
+    /** How far a sweep has come. It has no planned number of trials if its search has no end. */
     public record SweepProgress(
             long id,
             String name,
             String state,
-            int plannedTrials,
+            @Nullable String endReason,
+            @Nullable Integer plannedTrials,
             int endedTrials,
             String metric,
             @Nullable Double bestScore,
             List<Activity> running) {
         public boolean ended() {
-            return !state.equals(Sweep.RUNNING) && !state.equals(Sweep.REDUCING);
+            return !Set.of(Sweep.RUNNING, Sweep.PAUSED, Sweep.REDUCING).contains(state);
+        }
+
+        public String count() {
+            return endedTrials + "/" + Objects.toString(plannedTrials, "∞");
         }
     }
 
@@ -73,6 +82,7 @@ public final class Summaries {
             int seed,
             String state,
             @Nullable String error,
+            @Nullable String stopReason,
             String model,
             String modelRevision,
             Map<String, Double> metrics,
@@ -100,6 +110,7 @@ public final class Summaries {
             @Nullable String warning,
             @Nullable Long run) {}
 
-    /** The answer to a submission. It is resumed if an equal sweep was under way. */
-    public record Receipt(long id, String name, int plannedTrials, boolean resumed, List<String> notices) {}
+    /** The answer to a submission. It is resumed if the sweep was there before. */
+    public record Receipt(
+            long id, String name, @Nullable Integer plannedTrials, boolean resumed, List<String> notices) {}
 }

@@ -2,6 +2,7 @@ package dev.sweepyard.store;
 
 import dev.sweepyard.data.Json;
 import dev.sweepyard.recipe.Settings;
+import dev.sweepyard.sweep.Point;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
@@ -21,16 +22,22 @@ public class Trial extends PanacheEntityBase {
     public Long id;
 
     public long sweepId;
+    public int revision;
     public @Nullable String name;
     public String fingerprint;
 
     @JdbcTypeCode(SqlTypes.JSON)
     String parameters;
 
-    public static Trial create(long sweepId, @Nullable String name, String fingerprint, Settings settings) {
+    @JdbcTypeCode(SqlTypes.JSON)
+    String point;
+
+    public static Trial create(Sweep sweep, Point point, String fingerprint, Settings settings) {
         Trial trial = new Trial();
-        trial.sweepId = sweepId;
-        trial.name = name;
+        trial.sweepId = sweep.id;
+        trial.revision = sweep.revision;
+        trial.name = point.name();
+        trial.point = Json.write(point.values());
         trial.fingerprint = fingerprint;
         trial.parameters = Json.write(settings);
         trial.persist();

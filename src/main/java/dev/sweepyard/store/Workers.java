@@ -79,4 +79,9 @@ public class Workers {
         return sql.value(Integer.class, "select count(*) from worker where host = ? and alive_until > now()", host)
                 .orElseThrow();
     }
+
+    public int countAlive() {
+        return sql.value(Integer.class, "select count(*) from worker where alive_until > now()")
+                .orElseThrow();
+    }
 }

@@ -31,7 +31,7 @@ final class DistributionParser {
             "normal", new Family(MOMENTS, DistributionParser::normal),
             "log_normal", new Family(MOMENTS, spec -> map(normal(spec), Math::exp)),
             "beta", new Family(List.of("a", "b"), DistributionParser::beta));
-    private static final ValueType<String> NAMES = ValueType.oneOf(Stream.of(
+    static final ValueType<String> NAMES = ValueType.oneOf(Stream.of(
                     Stream.of("constant", "categorical", "categorical_w_probabilities", "int_uniform"),
                     CURVES.keySet().stream(),
                     CURVES.keySet().stream()
@@ -54,7 +54,10 @@ final class DistributionParser {
         switch (name) {
             case "constant" -> {
                 allow(spec, List.of("value"));
-                return Choice.of(spec.get("value").json());
+                return Choice.of(
+                        spec.json().has("value")
+                                ? spec.json().get("value")
+                                : spec.get("value").json());
             }
             case "categorical", "categorical_w_probabilities" -> {
                 return choice(spec, !name.equals("categorical"));
@@ -78,7 +81,7 @@ final class DistributionParser {
         if (spec.find("values").isPresent()) {
             return spec.find("probabilities").isPresent() ? "categorical_w_probabilities" : "categorical";
         }
-        if (spec.find("value").isPresent()) {
+        if (spec.json().has("value")) {
             return "constant";
         }
         if (!spec.entries().keySet().equals(Set.copyOf(RANGE))) {
@@ -116,17 +119,6 @@ final class DistributionParser {
                         ? Stream.concat(family.keys().stream(), Stream.of("q")).toList()
                         : family.keys());
         Curve curve = family.curve().apply(spec);
-        // Bounds that are all positive and small are values that were mistaken for exponents.
-        if (name.endsWith("log_uniform")
-                && spec.get("min").as(ValueType.NUMBER) > 0
-                && spec.get("max").as(ValueType.NUMBER) < 1) {
-            throw spec.error("%s takes exponents, so this draws from %.4g to %.4g. Use %s_values."
-                    .formatted(
-                            name,
-                            curve.quantile(0).asDouble(),
-                            curve.quantile(1).asDouble(),
-                            name));
-        }
         return quantized
                 ? new Distribution.Quantized(
                         curve, spec.find("q", ValueType.POSITIVE).orElse(1.0), name.equals("q_uniform"))

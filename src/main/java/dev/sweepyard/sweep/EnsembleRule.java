@@ -21,6 +21,8 @@ public record EnsembleRule(
         @Nullable Integer round) {
     public static final String GIVEN = "given";
     public static final int MAX_MEMBERS = 100;
+    static final ValueType<String> METHOD = ValueType.oneOf(
+            Stream.concat(Weighting.METHODS.keySet().stream(), Stream.of(GIVEN)).toList());
     static final EnsembleRule DEFAULT = new EnsembleRule(5, "weighted", List.of(), null);
     static final ImmutableList<String> KEYS = ImmutableList.of("top_k", "method", "members", "round");
 
@@ -32,11 +34,7 @@ public record EnsembleRule(
                 section.find("members").map(EnsembleRule::members).orElse(List.of());
         long weighted =
                 members.stream().filter(member -> member.weight() != null).count();
-        String method = section.find(
-                        "method",
-                        ValueType.oneOf(Stream.concat(Weighting.METHODS.keySet().stream(), Stream.of(GIVEN))
-                                .toList()))
-                .orElse(weighted > 0 ? GIVEN : DEFAULT.method());
+        String method = section.find("method", METHOD).orElse(weighted > 0 ? GIVEN : DEFAULT.method());
         if (method.equals(GIVEN) ? weighted == 0 || weighted < members.size() : weighted > 0) {
             throw section.error("give a weight to every member, or to none and name a 'method' that finds them.");
         }

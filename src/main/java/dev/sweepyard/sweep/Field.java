@@ -1,7 +1,9 @@
 package dev.sweepyard.sweep;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Json;
 import dev.sweepyard.data.Spelling;
 import dev.sweepyard.data.TextFile;
 import dev.sweepyard.recipe.ValueType;
@@ -12,8 +14,30 @@ import java.util.function.Supplier;
 
 /** A value in a sweep file, with its place there for messages. */
 public record Field(TextFile file, int line, String path, JsonNode json, Map<String, Field> children) {
+    /** The name of the file that a value has when it comes from a flag or a request. */
+    static final String OPTIONS = "The options";
+
     public BadInputException error(String problem) {
-        return file.error(line, path.isEmpty() ? problem : path + ": " + problem);
+        return new BadInputException(notice(problem));
+    }
+
+    public boolean isOption() {
+        return file.name().equals(OPTIONS);
+    }
+
+    /** A remark with this place before it. */
+    String notice(String remark) {
+        String placed = path.isEmpty() ? remark : path + ": " + remark;
+        return isOption()
+                ? OPTIONS + ", " + placed
+                : String.valueOf(file.error(line, placed).getMessage());
+    }
+
+    /** Another map in the same place. */
+    Field withEntries(Map<String, Field> entries) {
+        ObjectNode object = Json.MAPPER.createObjectNode();
+        entries.forEach((key, child) -> object.set(key, child.json()));
+        return new Field(file, line, path, object, entries);
     }
 
     /** Runs a check that knows no places, and gives its complaint this one. */
@@ -30,7 +54,7 @@ public record Field(TextFile file, int line, String path, JsonNode json, Map<Str
     }
 
     /** Any scalar as text, for names. */
-    String name() {
+    public String name() {
         return json.isNumber() ? json.asText() : as(ValueType.TEXT);
     }
 

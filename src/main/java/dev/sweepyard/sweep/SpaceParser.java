@@ -1,11 +1,7 @@
 package dev.sweepyard.sweep;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sweepyard.data.Spelling;
 import dev.sweepyard.recipe.Parameter;
-import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.search.Dimension;
@@ -14,27 +10,37 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Consumer;
 
-/** Reads {@code parameters} and {@code trials}, holding every value to its parameter's declaration. */
+/** Reads {@code parameters} and {@code trials}. */
 final class SpaceParser {
-    private static final double OFF_CENTRE = Math.PI / 6;
+    private static final Parameter<String> MODEL = TrainingParameters.MODEL_NAME;
 
-    private final TaskDefinition task;
-    private final Map<String, Dimension> dimensions = new LinkedHashMap<>();
-    private final Map<String, Field> places = new HashMap<>();
+    private final ParameterNames names;
+    private final AxisParser parser;
+    private final List<SweptParameter> axes;
+    private final Conditions conditions;
     private final Map<String, Field> models = new LinkedHashMap<>();
 
-    SpaceParser(TaskDefinition task, Optional<Field> parameters) {
-        this.task = task;
-        parameters.ifPresent(section -> section.entries().forEach((key, spec) -> {
-            dimensions.put(claim(key, spec, places), dimension(key, spec));
-        }));
-        task.parameters().forEach(this::checkHasEffect);
+    SpaceParser(TaskDefinition task, Field root, Consumer<String> notices) {
+        this.names = new ParameterNames(task, root, notices);
+        this.parser = new AxisParser(names, notices);
+        this.axes = axes(root.find("parameters").map(names::leaves).orElse(Map.of()));
+        this.conditions = new Conditions(task, axes);
+    }
+
+    List<SweptParameter> axes() {
+        return axes;
     }
 
     List<Dimension> space() {
-        return List.copyOf(dimensions.values());
+        return axes.stream()
+                .map(axis -> new Dimension(
+                        axis.key(),
+                        axis.distribution(),
+                        axis.parameter()::accepts,
+                        point -> conditions.hasEffect(axis, point)))
+                .toList();
     }
 
     /** Every model that the file names, with the first place that does. */
@@ -43,98 +49,70 @@ final class SpaceParser {
     }
 
     void checkSearchable(Field root, boolean grid) {
-        if (!dimensions.containsKey(TrainingParameters.MODEL_NAME.name())) {
+        if (axes.stream()
+                .noneMatch(axis -> axis.parameter().equals(MODEL) && axis.when().isEmpty())) {
             throw root.find("parameters")
                     .orElse(root)
                     .error(
-                            "model_name is missing. Add 'model_name: {value: klue/roberta-base}' or another model to 'parameters'.");
+                            "model_name is missing. Add 'model_name: {value: klue/roberta-base}' or another model to 'parameters', or give --model.");
         }
-        dimensions.forEach((name, axis) -> {
+        for (SweptParameter axis : axes) {
             if (grid && axis.distribution().gridValues().isEmpty()) {
-                throw requireNonNull(places.get(name))
+                throw axis.place()
                         .error(
                                 "a grid needs 'values', int_uniform or q_uniform. List the values, or use 'method: random'.");
             }
-        });
+        }
     }
 
     /** A parameter that the trial leaves open takes the first of its listed values, or the middle of its range. */
-    PickedTrial picked(Field trial) {
-        Map<String, JsonNode> values = new HashMap<>();
-        dimensions.forEach((name, axis) -> values.put(
-                name, axis.distribution().quantile(axis.distribution() instanceof Distribution.Choice ? 0 : 0.5)));
-        Map<String, Field> own = new HashMap<>();
+    Point picked(Field trial) {
         trial.allowOnly(List.of("name", "parameters"));
-        trial.find("parameters").map(Field::entries).orElse(Map.of()).forEach((key, spec) -> {
-            String name = claim(key, spec, own);
-            Distribution given =
-                    spec.json().isObject() ? DistributionParser.parse(spec) : Distribution.Choice.of(spec.json());
-            if (given.count() > 1) {
-                throw spec.error("a hand-picked trial takes one value. Ranges belong under the sweep's 'parameters'.");
+        Map<String, Field> written =
+                new LinkedHashMap<>(trial.find("parameters").map(names::leaves).orElse(Map.of()));
+        // Here a bare list is one value.
+        written.replaceAll((name, spec) -> spec.json().isObject() ? spec : spec.withEntries(Map.of("value", spec)));
+        Map<String, JsonNode> own = new HashMap<>();
+        for (SweptParameter axis : axes(written)) {
+            if (axis.distribution().count() > 1 || !axis.when().isEmpty()) {
+                throw axis.place()
+                        .error(
+                                "a hand-picked trial takes one value. Ranges and conditions belong under the sweep's 'parameters'.");
             }
-            values.put(name, checked(declaration(key, spec), given.quantile(0), spec));
-        });
-        if (!values.containsKey(TrainingParameters.MODEL_NAME.name())) {
+            own.put(axis.key(), axis.distribution().quantile(0));
+        }
+        Map<String, JsonNode> every = new HashMap<>(own);
+        axes.forEach(axis -> every.put(
+                axis.key(),
+                own.getOrDefault(
+                        axis.parameter().name(),
+                        axis.distribution().quantile(axis.distribution() instanceof Distribution.Choice ? 0 : 0.5))));
+        Map<String, JsonNode> values = new HashMap<>(own);
+        axes.stream()
+                .filter(axis -> conditions.isChosen(axis, every))
+                .forEach(axis -> values.put(axis.key(), every.get(axis.key())));
+        Point point = new Point(SweepFile.checkedName(trial.get("name")), values);
+        if (point.settings().find(MODEL).isEmpty()) {
             throw trial.error("model_name is missing. Add it to this trial or to the sweep's 'parameters'.");
         }
-        return new PickedTrial(trial.get("name").name(), new Settings(values));
+        return point;
     }
 
-    private Dimension dimension(String key, Field spec) {
-        Parameter<?> parameter = declaration(key, spec);
-        Distribution distribution = DistributionParser.parse(spec);
-        distribution.landmarks().forEach(value -> checked(parameter, value, spec));
-        // Whole ends do not make the values between them whole.
-        checked(parameter, distribution.quantile(OFF_CENTRE), spec);
-        return new Dimension(parameter.name(), distribution, parameter.type()::accepts, point -> true);
-    }
-
-    private JsonNode checked(Parameter<?> parameter, JsonNode value, Field spec) {
-        spec.locate(() -> parameter.type().read(value));
-        if (parameter.equals(TrainingParameters.MODEL_NAME)) {
-            models.putIfAbsent(value.asText(), spec);
-        }
-        return value;
-    }
-
-    private String claim(String key, Field spec, Map<String, Field> taken) {
-        String name = declaration(key, spec).name();
-        Field earlier = taken.put(name, spec);
-        if (earlier != null) {
-            throw spec.error("this sets " + name + ", as line " + earlier.line() + " does. Remove one.");
-        }
-        return name;
-    }
-
-    private Parameter<?> declaration(String key, Field spec) {
-        List<Parameter<?>> known = task.parameters();
-        return known.stream()
-                .filter(parameter -> parameter.answersTo(key))
-                .findFirst()
-                .orElseThrow(() -> spec.error("there is no such parameter. "
-                        + Spelling.suggest(
-                                key, known.stream().map(Parameter::name).toList())));
-    }
-
-    /** Searching a parameter that is switched off in every trial would silently search nothing. */
-    private void checkHasEffect(Parameter<?> parameter) {
-        Dimension axis = dimensions.get(parameter.name());
-        if (axis == null || axis.distribution().count() == 1) {
-            return;
-        }
-        // What a stage may set for itself is not known from one dimension.
-        boolean staged = dimensions.containsKey(task.stageParameters().stages().name());
-        parameter
-                .condition()
-                .filter(condition ->
-                        !(staged && task.stageParameters().overridable().contains(condition.other())))
-                .ifPresent(condition -> {
-                    Dimension other = dimensions.get(condition.other().name());
-                    if (other == null
-                            || other.distribution().landmarks().stream().noneMatch(condition::holdsFor)) {
-                        throw requireNonNull(places.get(parameter.name()))
-                                .error("it has no effect unless " + condition + ". Set that too.");
-                    }
-                });
+    private List<SweptParameter> axes(Map<String, Field> entries) {
+        Map<String, SweptParameter> byKey = new LinkedHashMap<>();
+        entries.forEach((name, entry) -> parser.parse(name, entry).forEach(axis -> {
+            SweptParameter earlier = byKey.put(axis.key(), axis);
+            if (earlier != null) {
+                throw entry.error(
+                        "this sets " + axis.key() + ", as " + earlier.place().path() + " does. Remove one.");
+            }
+            if (axis.parameter().equals(MODEL)) {
+                axis.distribution()
+                        .landmarks()
+                        .forEach(value -> models.putIfAbsent(
+                                entry.locate(() -> MODEL.type().read(value)), entry));
+            }
+        }));
+        return List.copyOf(byKey.values());
     }
 }

@@ -50,7 +50,7 @@ public final class SweepData {
                 .locate(() -> file.task().labels(train.rows(), file.data().labels()));
         inputs.forEach(this::checkLabels);
         if (!inputs.containsKey(Role.VALIDATION)) {
-            plan((role, input) -> role.name()).eachFold().forEach(this::checkSplit);
+            byRole().eachFold().forEach(this::checkSplit);
         }
     }
 
@@ -59,6 +59,13 @@ public final class SweepData {
         Map<Role, String> ids = new TreeMap<>();
         inputs.forEach((role, input) -> ids.put(role, id.apply(role, input)));
         return file.data().plan(ids, labels);
+    }
+
+    /** One for each fold. */
+    public List<Splits> splits() {
+        return byRole().eachFold().stream()
+                .map(fold -> fold.load(file.task(), this::rows))
+                .toList();
     }
 
     public List<String> notices() {
@@ -101,7 +108,7 @@ public final class SweepData {
                     .ifPresent(row -> notices.add("Every label in " + test.name() + " is '" + row.category()
                             + "', so it counts as unlabelled."));
         }
-        Splits splits = plan((role, input) -> role.name()).load(file.task(), this::rows);
+        Splits splits = byRole().load(file.task(), this::rows);
         Set<String> absent = Sets.difference(
                 new LinkedHashSet<>(labels.names()),
                 splits.validation().stream().map(Row::category).collect(Collectors.toSet()));
@@ -138,6 +145,10 @@ public final class SweepData {
                 org.apache.commons.lang3.StringUtils.capitalize(part) + " of "
                         + splits.validation().size() + " rows from " + train.name(),
                 splits.validation());
+    }
+
+    private DataPlan byRole() {
+        return plan((role, input) -> role.name());
     }
 
     private List<Row> rows(String role) {

@@ -1,52 +1,57 @@
 package dev.sweepyard.sweep;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.io.MoreFiles;
 import dev.sweepyard.data.Spelling;
-import dev.sweepyard.data.TextFile;
-import dev.sweepyard.metric.Goal;
-import dev.sweepyard.metric.Metric;
 import dev.sweepyard.recipe.Parameter;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.Tasks;
 import dev.sweepyard.recipe.ValueType;
+import dev.sweepyard.search.BayesSearch;
 import dev.sweepyard.search.Dimension;
 import dev.sweepyard.search.GridSearch;
+import dev.sweepyard.search.History;
+import dev.sweepyard.search.Hyperband;
 import dev.sweepyard.search.RandomSearch;
 import dev.sweepyard.search.Search;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A sweep file, checked as far as it can be without its data and models.
  *
  * @param method null if only the hand-picked trials run
+ * @param warmStart the earlier sweeps that the search learns from
  * @param models each model that the file names, with its place there
- * @param notices what the file says that has no effect
+ * @param notices what the file says that has no effect, or that is read as something else
  */
 public record SweepFile(
         String name,
         TaskDefinition task,
         DataFiles data,
         @Nullable Method method,
-        String metric,
-        @Nullable Integer runCap,
+        MetricChoice metric,
+        Allowance allowance,
         @Nullable Integer seed,
+        @Nullable Hyperband hyperband,
+        List<Field> warmStart,
+        List<SweptParameter> axes,
         List<Dimension> space,
-        List<PickedTrial> picked,
+        List<Point> picked,
         Map<String, Field> models,
         EnsembleRule ensemble,
         List<String> notices) {
     public static final long MAX_BYTES = 1L << 20;
-
-    private static final int MAX_TRIALS = 100_000;
-    private static final int MAX_NAME_LENGTH = 200;
-    private static final List<String> KEYS = List.of(
+    static final ImmutableList<String> KEYS = ImmutableList.of(
             "name",
             "description",
             "task",
@@ -54,74 +59,123 @@ public record SweepFile(
             "method",
             "metric",
             "run_cap",
+            "time_budget",
+            "priority",
+            "parallelism",
             "seed",
+            "early_terminate",
+            "warm_start",
             "parameters",
+            "rename",
+            "ignore",
             "trials",
             "ensemble");
-    private static final List<String> WANDB_LABELS =
-            List.of("program", "command", "entity", "project", "controller", "job", "image_uri", "apiVersion", "kind");
+    private static final int MAX_NAME_LENGTH = 200;
+    private static final List<String> WANDB_LABELS = List.of(
+            "program",
+            "command",
+            "entity",
+            "project",
+            "controller",
+            "scheduler",
+            "job",
+            "image_uri",
+            "apiVersion",
+            "kind");
 
     /** How points are chosen. */
     public enum Method {
         GRID,
-        RANDOM
+        RANDOM,
+        BAYES
     }
 
-    public static SweepFile parse(TextFile file) {
-        Field root = YamlReader.read(file);
-        List<String> notices = notices(root);
-        TaskDefinition task = Tasks.named(root.get("task").as(ValueType.oneOf(Tasks.ALL.keySet())));
-        SpaceParser space = new SpaceParser(task, root.find("parameters"));
-        List<PickedTrial> picked = picked(root, space);
+    public static SweepFile parse(SweepSource source) {
+        Field root = source.root();
+        Set<String> notices = new LinkedHashSet<>();
+        noteOtherKeys(root, notices);
+        TaskDefinition task = Tasks.named(root.find("task", ValueType.oneOf(Tasks.ALL.keySet()))
+                .orElseThrow(() ->
+                        root.error("'task' is missing. Add 'task: similarity' or 'task: relation', or give --task.")));
+        SpaceParser space = new SpaceParser(task, root, notices::add);
+        List<Point> picked = picked(root, space);
         Method method = picked.isEmpty() || root.find("method").isPresent()
                 ? root.get("method").as(ValueType.oneOf(Method.class))
                 : null;
         if (method != null) {
             space.checkSearchable(root, method == Method.GRID);
         }
-        SweepFile sweep = new SweepFile(
+        Allowance allowance = Allowance.parse(root, picked.size());
+        boolean endless =
+                allowance.runCap() == null && size(method, space.space()) + picked.size() > Allowance.MAX_TRIALS;
+        if (endless && method == Method.GRID) {
+            throw root.get("method")
+                    .error("this grid has over " + Allowance.MAX_TRIALS
+                            + " points. Add 'run_cap: 20' or another number of trials.");
+        } else if (endless && allowance.timeBudget() == null) {
+            notices.add(
+                    root.get("method")
+                            .notice(
+                                    "this search has no end of its own. Add run_cap or time_budget, or end it with `sweepyard stop`, which still makes the ensemble."));
+        }
+        MetricChoice metric = MetricChoice.parse(root, task, notices::add);
+        return new SweepFile(
                 root.find("name")
                         .map(SweepFile::checkedName)
-                        .orElse(MoreFiles.getNameWithoutExtension(Path.of(file.name()))),
+                        .orElse(MoreFiles.getNameWithoutExtension(
+                                Path.of(source.file().name()))),
                 task,
-                DataFiles.parse(root.get("data")),
+                DataFiles.parse(root.find("data")
+                        .orElseThrow(
+                                () -> root.error("'data' is missing. Add 'data: {train: FILE}', or give --train."))),
                 method,
-                root.find("metric")
-                        .map(field -> metric(field, task))
-                        .orElse(task.objectiveNames().get(0)),
-                root.find("run_cap", ValueType.whole(Math.max(1, picked.size()), MAX_TRIALS))
-                        .orElse(null),
+                metric,
+                allowance,
                 root.find("seed", ValueType.whole(0)).orElse(null),
+                root.find("early_terminate").map(EarlyTerminateParser::parse).orElse(null),
+                root.find("warm_start").map(field -> warmStart(field, method)).orElse(List.of()),
+                space.axes(),
                 space.space(),
                 picked,
                 space.models(),
                 root.find("ensemble").map(field -> ensemble(field, picked)).orElse(EnsembleRule.DEFAULT),
-                notices);
-        if (sweep.plannedTrials() > MAX_TRIALS) {
-            throw root.get("method")
-                    .error("this search has no end within " + MAX_TRIALS
-                            + " trials. Add 'run_cap: 20' or another number of trials.");
-        }
-        return sweep;
+                List.copyOf(notices));
     }
 
     public Optional<Search> search(long searchSeed) {
-        return Optional.ofNullable(method).map(chosen -> switch (chosen) {
-            case GRID -> new GridSearch(space);
-            case RANDOM -> new RandomSearch(space, searchSeed);
-        });
+        return Optional.ofNullable(method).map(chosen -> search(chosen, space, searchSeed));
     }
 
-    /** The most trials that the sweep can have. Points that would train alike make it fewer. */
-    public int plannedTrials() {
-        double points = picked.size() + search(0).map(Search::size).orElse(0.0);
-        return (int) (runCap == null ? points : Math.min(points, runCap));
+    /** The hand-picked trials come first, then the search's proposals. Empty past the last. */
+    public Optional<Point> point(long index, Optional<Search> search, History history) {
+        return index < picked.size()
+                ? Optional.of(picked.get((int) index))
+                : search.flatMap(present -> present.propose(index - picked.size(), history))
+                        .map(values -> new Point(null, values));
+    }
+
+    /** The first points; for a search that learns, those of a random one. */
+    public Stream<Point> samplePoints(int searched) {
+        Optional<Search> search = Optional.ofNullable(method)
+                .map(chosen -> search(
+                        chosen == Method.BAYES ? Method.RANDOM : chosen, space, Objects.requireNonNullElse(seed, 0)));
+        return LongStream.range(0, (long) picked.size() + searched)
+                .mapToObj(index -> point(index, search, History.NONE))
+                .flatMap(Optional::stream);
+    }
+
+    /** The most trials that the sweep can have; null if it has no end. Points that would train alike make it fewer. */
+    public @Nullable Integer plannedTrials() {
+        double points = Math.min(
+                picked.size() + size(method, space),
+                allowance.runCap() == null ? Double.POSITIVE_INFINITY : allowance.runCap());
+        return points > Allowance.MAX_TRIALS ? null : (int) points;
     }
 
     /** Whether the space, or any hand-picked trial, gives this parameter a value. */
     public boolean sets(Parameter<?> parameter) {
-        return space.stream().anyMatch(axis -> axis.name().equals(parameter.name()))
-                || picked.stream().anyMatch(trial -> trial.point().values().containsKey(parameter.name()));
+        return axes.stream().anyMatch(axis -> axis.key().equals(parameter.name()))
+                || picked.stream().anyMatch(trial -> trial.values().containsKey(parameter.name()));
     }
 
     static String checkedName(Field field) {
@@ -132,58 +186,53 @@ public record SweepFile(
         return name;
     }
 
-    private static List<String> notices(Field root) {
-        List<String> notices = new ArrayList<>();
-        root.entries().forEach((key, field) -> {
-            if (key.equals("early_terminate")) {
-                throw field.error(
-                        "stopping trials against each other is not supported. Remove it; the parameter 'patience' stops a run that no longer improves.");
-            }
-            if (!KEYS.contains(key)) {
-                String why = WANDB_LABELS.contains(key)
-                        ? "ignored, as Sweepyard does the training itself."
-                        : "ignored, as it is not known. " + Spelling.suggest(key, KEYS);
-                notices.add(String.valueOf(field.error(why).getMessage()));
-            }
-        });
-        return notices;
+    private static Search search(Method method, List<Dimension> space, long seed) {
+        return switch (method) {
+            case GRID -> new GridSearch(space);
+            case RANDOM -> new RandomSearch(space, seed);
+            case BAYES -> new BayesSearch(space, seed);
+        };
     }
 
-    private static List<PickedTrial> picked(Field root, SpaceParser space) {
-        Map<String, PickedTrial> byName = new LinkedHashMap<>();
+    private static double size(@Nullable Method method, List<Dimension> space) {
+        return method == null ? 0 : search(method, space, 0).size();
+    }
+
+    private static void noteOtherKeys(Field root, Set<String> notices) {
+        root.entries().forEach((key, field) -> {
+            if (!KEYS.contains(key)) {
+                String unknown = "it is not known. " + Spelling.suggest(key, KEYS);
+                if (field.isOption()) {
+                    throw field.error(unknown);
+                }
+                notices.add(field.notice("ignored, as "
+                        + (WANDB_LABELS.contains(key) ? "Sweepyard does the training itself." : unknown)));
+            }
+        });
+    }
+
+    private static List<Field> warmStart(Field field, @Nullable Method method) {
+        if (method != Method.BAYES) {
+            throw field.error("only 'method: bayes' learns from earlier sweeps.");
+        }
+        return field.json().isArray() ? field.items() : List.of(field);
+    }
+
+    private static List<Point> picked(Field root, SpaceParser space) {
+        Map<String, Point> byName = new LinkedHashMap<>();
         for (Field field : root.find("trials").map(Field::items).orElse(List.of())) {
-            PickedTrial trial = space.picked(field);
-            if (byName.put(checkedName(field.get("name")), trial) != null) {
+            Point trial = space.picked(field);
+            if (byName.put(trial.name(), trial) != null) {
                 throw field.error("two trials are named '" + trial.name() + "'. Rename one.");
             }
         }
         return List.copyOf(byName.values());
     }
 
-    private static String metric(Field section, TaskDefinition task) {
-        if (section.json().isTextual()) {
-            throw section.error("write 'metric: {name: " + section.name() + "}'.");
-        }
-        section.allowOnly(List.of("name", "goal"));
-        Field nameField = section.get("name");
-        if (nameField.name().startsWith(Metric.TEST)) {
-            throw nameField.error("test labels must choose nothing. Use "
-                    + nameField.name().replaceFirst(Metric.TEST, Metric.VALIDATION) + ".");
-        }
-        String name = nameField.as(ValueType.oneOf(task.objectiveNames()));
-        Goal goal = task.goal(name);
-        if (section.find("goal", ValueType.oneOf(Goal.class)).orElse(goal) != goal) {
-            throw section.get("goal")
-                    .error("this would look for the worst " + name + ". Write '"
-                            + goal.name().toLowerCase(Locale.ROOT) + "'.");
-        }
-        return name;
-    }
-
-    private static EnsembleRule ensemble(Field section, List<PickedTrial> picked) {
+    private static EnsembleRule ensemble(Field section, List<Point> picked) {
         section.allowOnly(EnsembleRule.KEYS);
         EnsembleRule rule = EnsembleRule.parse(section);
-        List<String> names = picked.stream().map(PickedTrial::name).toList();
+        List<String> names = picked.stream().map(Point::name).toList();
         for (EnsembleRule.Member member : rule.members()) {
             if (!names.contains(member.trial())) {
                 throw section.get("members")

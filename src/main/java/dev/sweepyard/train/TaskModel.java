@@ -24,6 +24,7 @@ import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** An encoder with a task's head, set up for one fine-tuning stage. */
@@ -47,9 +48,7 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
                 config,
                 task.embeddingAdditions(),
                 settings.get(TrainingParameters.SEED));
-        ModelConfig.Dropouts dropouts = settings.find(DROPOUT)
-                .map(share -> new ModelConfig.Dropouts(share, share, share))
-                .orElse(config.dropouts());
+        ModelConfig.Dropouts dropouts = dropouts(settings, config.dropouts());
         Encoder encoder = new Encoder(weights, config, words, dropouts);
         Initializer initializer = new Initializer(
                 settings.get(TrainingParameters.HEAD_INIT),
@@ -83,6 +82,17 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
                         settings.get(TrainingParameters.FREEZE_LAYERS))
                 .negate());
         return new TaskModel(weights, words, encoder, head);
+    }
+
+    private static ModelConfig.Dropouts dropouts(Settings settings, ModelConfig.Dropouts pretrained) {
+        Optional<Double> hidden =
+                settings.find(TrainingParameters.HIDDEN_DROPOUT).or(() -> settings.find(DROPOUT));
+        Optional<Double> attention =
+                settings.find(TrainingParameters.ATTENTION_DROPOUT).or(() -> settings.find(DROPOUT));
+        return new ModelConfig.Dropouts(
+                hidden.orElse(pretrained.hidden()),
+                attention.orElse(pretrained.attention()),
+                hidden.orElse(pretrained.head()));
     }
 
     /** [inputs, outputs] */

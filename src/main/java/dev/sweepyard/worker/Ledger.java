@@ -8,6 +8,7 @@ import dev.sweepyard.store.LeaseLostException;
 import dev.sweepyard.store.Leases;
 import dev.sweepyard.store.Predictions;
 import dev.sweepyard.store.Predictions.Split;
+import dev.sweepyard.store.Rungs;
 import dev.sweepyard.store.Runs;
 import dev.sweepyard.store.Stages;
 import dev.sweepyard.store.Workers;
@@ -26,14 +27,23 @@ class Ledger {
     private final Stages stages;
     private final Predictions predictions;
     private final Workers workers;
+    private final Rungs rungs;
     private final Outbox outbox;
 
-    Ledger(Leases leases, Runs runs, Stages stages, Predictions predictions, Workers workers, Outbox outbox) {
+    Ledger(
+            Leases leases,
+            Runs runs,
+            Stages stages,
+            Predictions predictions,
+            Workers workers,
+            Rungs rungs,
+            Outbox outbox) {
         this.leases = leases;
         this.runs = runs;
         this.stages = stages;
         this.predictions = predictions;
         this.workers = workers;
+        this.rungs = rungs;
         this.outbox = outbox;
     }
 
@@ -56,6 +66,20 @@ class Ledger {
 
     void finish(Lease lease, int bestStage, Map<String, Double> metrics) {
         end(lease, Leases.Ending.FINISHED, null, () -> runs.finish(lease.run(), bestStage, metrics));
+    }
+
+    /** Ends a run early, and returns true, unless its trial is one that must go on. */
+    boolean stop(Lease lease, String reason, Map<String, Double> metrics) {
+        return QuarkusTransaction.requiringNew().call(() -> {
+            leases.fence(lease);
+            boolean allowed = rungs.mayStop(lease.run());
+            if (allowed) {
+                leases.end(lease, Leases.Ending.FINISHED, null);
+                runs.stop(lease.run(), reason, metrics);
+                outbox.announce(Event.ATTEMPT_ENDED);
+            }
+            return allowed;
+        });
     }
 
     /** For a cause that another try would meet again. */

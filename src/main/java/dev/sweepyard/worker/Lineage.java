@@ -32,6 +32,10 @@ final class Lineage {
         return done.size() + 1;
     }
 
+    boolean nextIsLastTraining() {
+        return plan.stream().skip(nextPosition()).noneMatch(stage -> stage.kind() == Kind.FINE_TUNING);
+    }
+
     void add(Stages.Finished stage) {
         done.add(stage);
     }

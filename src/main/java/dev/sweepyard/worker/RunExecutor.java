@@ -14,10 +14,13 @@ import dev.sweepyard.recipe.SimilarityDefinition;
 import dev.sweepyard.recipe.Tasks;
 import dev.sweepyard.relation.RelationTask;
 import dev.sweepyard.similarity.SimilarityTask;
+import dev.sweepyard.store.LeaseLostException;
 import dev.sweepyard.store.Predictions;
 import dev.sweepyard.store.Predictions.Split;
+import dev.sweepyard.store.Rungs;
 import dev.sweepyard.store.Runs;
 import dev.sweepyard.store.Stages;
+import dev.sweepyard.sweep.SweepFile;
 import dev.sweepyard.train.Decoding;
 import dev.sweepyard.train.FineTuning;
 import dev.sweepyard.train.Groundwork;
@@ -50,6 +53,7 @@ class RunExecutor {
     private final Predictions predictions;
     private final ArtifactStore artifacts;
     private final Supplies supplies;
+    private final Rungs rungs;
     private final Ledger ledger;
 
     RunExecutor(
@@ -58,12 +62,14 @@ class RunExecutor {
             Predictions predictions,
             ArtifactStore artifacts,
             Supplies supplies,
+            Rungs rungs,
             Ledger ledger) {
         this.runs = runs;
         this.stages = stages;
         this.predictions = predictions;
         this.artifacts = artifacts;
         this.supplies = supplies;
+        this.rungs = rungs;
         this.ledger = ledger;
     }
 
@@ -75,6 +81,7 @@ class RunExecutor {
         private final Job job;
         private final RunSpec spec;
         private final Lineage lineage;
+        private final Optional<EarlyStopping> earlyStopping;
         // A run whose stages are all stored needs neither its model nor its data.
         private final Supplier<RunInputs> inputs;
         private final Supplier<Task> task;
@@ -84,6 +91,9 @@ class RunExecutor {
             this.job = job;
             this.spec = runs.spec(job.lease().run());
             this.lineage = new Lineage(spec);
+            SweepFile file = rungs.sweepOf(job.lease().run()).file();
+            this.earlyStopping = Optional.ofNullable(file.hyperband())
+                    .map(rule -> new EarlyStopping(rule, file.metric(), job.lease(), rungs, ledger));
             this.inputs = Suppliers.memoize(() -> supplies.gather(spec, job, worker));
             this.task = Suppliers.memoize(() -> newTask(spec.settings()));
             this.firstPassTask = Suppliers.memoize(() -> {
@@ -101,10 +111,21 @@ class RunExecutor {
                 if (stored.isPresent()) {
                     stages.link(
                             job.lease(), lineage.nextPosition(), stored.get().id());
+                    judge(stage)
+                            .ifPresent(rule -> stages.curve(stored.get().id())
+                                    .forEach(point -> rule.hear(
+                                            new Progress(point.step(), point.steps(), point.epoch()),
+                                            point.metrics(),
+                                            lineage.nextIsLastTraining())));
                 }
                 lineage.add(stored.isPresent() ? stored.get() : compute(stage));
+                judge(stage).ifPresent(EarlyStopping::stageEnded);
             }
             ledger.finish(job.lease(), lineage.bestPosition(Kind.FINE_TUNING), lineage.runMetrics());
+        }
+
+        private Optional<EarlyStopping> judge(RunSpec.Stage stage) {
+            return earlyStopping.filter(rule -> stage.kind() == Kind.FINE_TUNING);
         }
 
         private Task newTask(Settings settings) {
@@ -132,7 +153,7 @@ class RunExecutor {
                         lineage.count(stage.kind()),
                         paths(lineage.parents(stage.kind())),
                         file,
-                        listener(id, title));
+                        listener(id, title, judge(stage)));
                 return switch (stage.kind()) {
                     case TAPT -> Tapt.run(stageInputs);
                     case FIRST_PASS -> FineTuning.run(stageInputs, firstPassTask.get());
@@ -146,16 +167,22 @@ class RunExecutor {
                 };
             });
             Stages.Finished finished = new Stages.Finished(id, checkpoint, result.metrics());
-            ledger.finishStage(job.lease(), finished, result, run.splits());
+            try {
+                ledger.finishStage(job.lease(), finished, result, run.splits());
+            } catch (LeaseLostException e) {
+                artifacts.delete(checkpoint);
+                throw e;
+            }
             return finished;
         }
 
-        private StageListener listener(long stage, String title) {
+        private StageListener listener(long stage, String title, Optional<EarlyStopping> judge) {
             return new StageListener() {
                 @Override
                 public void report(Progress progress, Map<String, Double> metrics) {
                     job.doing(title);
                     stages.report(job.lease(), stage, progress.step(), progress.steps(), progress.epoch(), metrics);
+                    judge.ifPresent(rule -> rule.hear(progress, metrics, lineage.nextIsLastTraining()));
                 }
 
                 @Override

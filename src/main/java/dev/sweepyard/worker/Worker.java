@@ -136,6 +136,8 @@ class Worker {
             Log.infof("Run %d: finished", lease.run());
         } catch (LeaseLostException e) {
             Log.infof("Run %d: given up, as it is no longer this worker's", lease.run());
+        } catch (EarlyStopping.StoppedException e) {
+            Log.infof("Run %d: stopped. %s", lease.run(), e.getMessage());
         } catch (DivergedException e) {
             ledger.abandon(lease, Runs.State.DIVERGED, String.valueOf(e.getMessage()));
         } catch (BadInputException e) {

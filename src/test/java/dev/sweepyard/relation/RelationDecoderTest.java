@@ -11,7 +11,7 @@ import dev.sweepyard.data.Json;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.ensemble.Weighting;
 import dev.sweepyard.metric.ClassificationMetrics;
-import dev.sweepyard.relation.Evidence.Lambdas;
+import dev.sweepyard.relation.RowEvidence.Lambdas;
 import dev.sweepyard.train.Decoded;
 import dev.sweepyard.train.RunInputs;
 import java.util.ArrayList;
@@ -39,14 +39,14 @@ class RelationDecoderTest {
     @Test
     void searchFindsNumPysBestPointAndTheDistributionKeepsItsPrediction() {
         double[] gold = Fixtures.doubles(CORE.get("labels"));
-        List<Evidence> rows = IntStream.range(0, gold.length)
+        List<RowEvidence> rows = IntStream.range(0, gold.length)
                 .mapToObj(row -> {
                     BitSet allowed = new BitSet();
                     IntStream.range(0, 4)
                             .forEach(label -> allowed.set(
                                     label,
                                     CORE.get("allowed").get(row).get(label).asBoolean()));
-                    return new Evidence(
+                    return new RowEvidence(
                             Fixtures.doubles(CORE.get("raw").get(row)),
                             Fixtures.doubles(CORE.get("alone").get(row)),
                             allowed,
@@ -61,7 +61,7 @@ class RelationDecoderTest {
                                 gold,
                                 rows.stream().map(row -> row.distribution(best)).toArray(double[][]::new)))
                 .isCloseTo(CORE.get("micro_f1").asDouble(), within(1e-9));
-        for (Evidence row : rows) {
+        for (RowEvidence row : rows) {
             for (Lambdas lambdas : List.of(best, new Lambdas(-2, -2), new Lambdas(2, 2))) {
                 double[] shares = row.distribution(lambdas);
                 assertThat(Arrays.stream(shares).sum()).isCloseTo(1, within(1e-12));

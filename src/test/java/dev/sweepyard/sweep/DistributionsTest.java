@@ -9,13 +9,10 @@ import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.TextFile;
 import dev.sweepyard.search.Dimension;
 import dev.sweepyard.search.Distribution;
-import dev.sweepyard.search.GridSearch;
 import dev.sweepyard.search.History;
 import dev.sweepyard.search.RandomSearch;
-import dev.sweepyard.search.Search;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,14 +26,21 @@ class DistributionsTest {
             {min: 1, max: 4}                                             | 0     | 1
             {min: 1, max: 4}                                             | 0.25  | 1
             {min: 1, max: 4}                                             | 0.26  | 2
+            {min: 1, max: 4}                                             | 0.5   | 2
             {min: 1, max: 4}                                             | 0.99  | 4
             {min: 1, max: 4.0}                                           | 0.5   | 2.5
             {values: [7, 8, 9]}                                          | 0.34  | 8
+            {values: [7, 8, 9]}                                          | 0.2   | 7
+            {values: [7, 8, 9]}                                          | 0.99  | 9
+            {values: [7, 8, 9], probabilities: [.25, .25, .5]}           | 0.1   | 7
             {values: [7, 8, 9], probabilities: [.25, .25, .5]}           | 0.25  | 8
             {values: [7, 8, 9], probabilities: [.25, .25, .5]}           | 0.5   | 9
             {distribution: log_uniform_values, min: 1e-5, max: 1e-3}     | 0.25  | 3.16227766017e-5
             {distribution: inv_log_uniform_values, min: 1e-5, max: 1e-3} | 0.5   | 1e-4
             {distribution: log_uniform, min: -12, max: -8}               | 0.5   | 4.53999297625e-5
+            {distribution: log_uniform_values, min: 1e-5, max: 1e-3}     | 0.5   | 1e-4
+            {distribution: inv_log_uniform_values, min: 1e-5, max: 1e-3} | 0.25  | 3.16227766017e-5
+            {distribution: log_uniform, min: 1e-5, max: 1e-3}            | 0.5   | 1.00050512753
             {distribution: inv_log_uniform, min: 1, max: 3}              | 0.25  | 0.0820849986239
             {distribution: q_uniform, min: 0, max: 8, q: 4}              | 0.25  | 0
             {distribution: q_uniform, min: 0, max: 8, q: 4}              | 0.75  | 8
@@ -66,19 +70,15 @@ class DistributionsTest {
         assertThatThrownBy(() -> parse(spec)).isInstanceOf(BadInputException.class);
     }
 
-    @Test
-    void gridSortsItsAxesAndChangesTheLastFastest() {
-        Search grid = new GridSearch(List.of(axis("lr", "{values: [0.1, 0.01]}"), axis("batch", "{values: [16, 32]}")));
-        assertThat(LongStream.range(0, 9)
-                        .mapToObj(index -> grid.propose(index, History.NONE))
-                        .flatMap(Optional::stream)
-                        .map(point -> point.values().toString()))
-                .containsExactly("[16, 0.1]", "[16, 0.01]", "[32, 0.1]", "[32, 0.01]");
-        assertThat(parse("{distribution: q_uniform, min: 1, max: 10, q: 4}")
-                        .gridValues()
-                        .orElseThrow())
-                .map(JsonNode::asInt)
-                .containsExactly(1, 5, 9);
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            min: 0, max: 1, q: .25  | [0.0, 0.25, 0.5, 0.75]
+            min: 1, max: 10, q: 4   | [1.0, 5.0, 9.0]
+            min: .1, max: .4, q: .1 | [0.1, 0.2, 0.30000000000000004, 0.4]
+            """)
+    void quantizedGridIsWandbs(String spec, String values) {
+        assertThat(parse("{distribution: q_uniform, " + spec + "}").gridValues().orElseThrow())
+                .hasToString(values);
     }
 
     @Test

@@ -93,8 +93,9 @@ class SweepDataTest {
     }
 
     private static SweepFile file(String data) {
-        return SweepFile.parse(TextFile.of(
-                "s.yaml", "task: relation\ndata: {train: t, " + data + "}\nmethod: grid\nparameters: {model_name: m}"));
+        return SweepFile.parse(SweepSource.of(TextFile.of(
+                "s.yaml",
+                "task: relation\ndata: {train: t, " + data + "}\nmethod: grid\nparameters: {model_name: m}")));
     }
 
     private static List<Row> rows(String labels) {

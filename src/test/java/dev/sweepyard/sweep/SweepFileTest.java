@@ -43,7 +43,7 @@ class SweepFileTest {
                         .get("learning_rate")
                         .doubleValue())
                 .isEqualTo(1e-5);
-        assertThat(file.notices()).hasSize(2).last().asString().contains("line 9", "Did you mean 'run_cap'?");
+        assertThat(file.notices()).hasSize(3).element(1).asString().contains("line 9", "Did you mean 'run_cap'?");
     }
 
     @Test
@@ -57,9 +57,9 @@ class SweepFileTest {
         assertThat(file.plannedTrials()).isEqualTo(2);
         assertThat(file.models()).containsOnlyKeys("m", "other");
         assertThat(file.picked())
-                .map(trial -> trial.point().get(TrainingParameters.LEARNING_RATE))
+                .map(trial -> trial.settings().get(TrainingParameters.LEARNING_RATE))
                 .containsExactly(1e-5, 1e-4);
-        assertThat(file.picked()).allMatch(trial -> trial.point().get(TrainingParameters.BATCH_SIZE) == 8);
+        assertThat(file.picked()).allMatch(trial -> trial.settings().get(TrainingParameters.BATCH_SIZE) == 8);
         assertThat(file.ensemble().method()).isEqualTo("given");
     }
 
@@ -73,13 +73,13 @@ class SweepFileTest {
             1e-5,                  | -1,               | line 7: parameters.lr: it must be a number above 0, not -1
             model_name: {value: m} | seed: 1           | model_name is missing
             model_name: {value: m} | lr: 1             | line 7: parameters.lr: this key appears twice
-            model_name: {value: m} | learning_rate: 1  | this sets learning_rate, as line 6 does
+            model_name: {value: m} | learning_rate: 1  | this sets learning_rate, as parameters.learning_rate does
             {train: t.csv}         | {trian: t.csv}    | Did you mean 'train'?
             {train: t.csv}         | {train: t.csv     | this is not valid YAML
-            method: grid           | method: bayes     | Use one of: grid, random
+            method: grid           | method: custom    | Use one of: grid, random, bayes
             values: [1e-5, 3.0e-5] | min: 0.1, max: 1  | a grid needs 'values'
             values: [1e-5, 3.0e-5] | distribution: log_uniform, min: 1e-5, max: 1e-3 | Use log_uniform_values
-            lr: {values: [1e-5, 3.0e-5]} | epochs: {min: 1, max: 3.0}            | it must be a whole number
+            lr: {values: [1e-5, 3.0e-5]} | epochs: {values: [1, 2.5]}            | it must be a whole number
             lr: {values: [1e-5, 3.0e-5]} | tapt_seed: {values: [1, 2]}           | no effect unless tapt_epochs is above 0
             lr: {values: [1e-5, 3.0e-5]} | stages: {value: [{los: plcc}]}        | a stage cannot set 'los'. Did you mean 'loss'?
             lr: {values: [1e-5, 3.0e-5]} | seed: {min: 0, max: 2000000000}       | Add 'run_cap
@@ -133,13 +133,13 @@ class SweepFileTest {
     void everyExampleIsValid() throws IOException {
         try (Stream<Path> files = Files.list(Path.of("examples"))) {
             assertThat(files.filter(file -> file.toString().endsWith(".yaml"))
-                            .map(file -> SweepFile.parse(TextFile.read(file))))
+                            .map(file -> SweepFile.parse(SweepSource.of(TextFile.read(file)))))
                     .hasSizeGreaterThan(2)
                     .allMatch(file -> file.notices().isEmpty());
         }
     }
 
     private static SweepFile parse(String text) {
-        return SweepFile.parse(TextFile.of("s.yaml", text));
+        return SweepFile.parse(SweepSource.of(TextFile.of("s.yaml", text)));
     }
 }

@@ -20,6 +20,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -158,6 +160,17 @@ final class Installation implements AutoCloseable {
         return Json.read(answer, ReaderAccess.Answer.class).rows().stream()
                 .map(row -> row.get(0))
                 .toList();
+    }
+
+    /** Each chosen example of docs/sql.md must give rows. */
+    void runDocumentedQueries(Predicate<String> chosen) throws IOException {
+        assertThat(Pattern.compile("(?s)```sql\n(.*?)```")
+                        .matcher(Files.readString(Path.of("docs/sql.md")))
+                        .results()
+                        .map(block -> block.group(1))
+                        .filter(chosen))
+                .isNotEmpty()
+                .allSatisfy(query -> assertThat(column(query)).as(query).isNotEmpty());
     }
 
     double number(String query) throws IOException {

@@ -79,6 +79,7 @@ class RelationIT {
                         "select bool_and(probabilities[1] = 0 and raw_probabilities[1] > 0) from predictions where inputs ->> 'subject_type' = 'PER' and sweep_id = "
                                 + id))
                 .containsExactly("t");
+        yard.runDocumentedQueries(query -> query.contains("'klue-re'"));
         assertThat(yard.column("select row_id from suspect_rows where sweep_id = " + id))
                 .containsExactly("odd");
         assertThat(yard.api()
@@ -137,7 +138,7 @@ class RelationIT {
 
     private static int submit(List<Row> train, List<Row> test, String yaml) throws IOException {
         Path sweep = Files.writeString(
-                yard.file("relation.yaml"),
+                yard.file("klue-re.yaml"),
                 "task: relation\n" + yaml.formatted(Fixtures.model("bert").folder()));
         return yard.api()
                 .multiPart("sweep", sweep.toFile())

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * @param entitiesAlone its distribution without the sentence
  * @param negative the negative label, or -1
  */
-record Evidence(double[] raw, double[] entitiesAlone, BitSet allowed, int negative) {
+record RowEvidence(double[] raw, double[] entitiesAlone, BitSet allowed, int negative) {
     /** CoRE's weights: of the prediction from the entities alone, and of the negative label. */
     record Lambdas(double entity, double negative) {
         static final Lambdas ZERO = new Lambdas(0, 0);

@@ -1,0 +1,159 @@
+package dev.sweepyard.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.google.common.collect.Lists;
+import dev.sweepyard.data.Json;
+import dev.sweepyard.hub.HubSettings;
+import dev.sweepyard.hub.Models;
+import dev.sweepyard.hub.PinnedModel;
+import dev.sweepyard.recipe.Settings;
+import dev.sweepyard.search.Distribution;
+import dev.sweepyard.search.Hyperband;
+import dev.sweepyard.sweep.Point;
+import dev.sweepyard.sweep.SweepData;
+import dev.sweepyard.sweep.SweepFile;
+import dev.sweepyard.sweep.TrialPreview;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "check",
+        description =
+                "Check a sweep file, its data and its models, and show what would run. It needs no server and trains nothing.")
+final class CheckCommand implements Callable<Integer> {
+    private static final int SAMPLE_TRIALS = 5;
+
+    @Parameters(paramLabel = "SWEEP.yaml", description = "The sweep file.")
+    Path path;
+
+    @Mixin
+    SweepFlags flags;
+
+    @Override
+    public Integer call() {
+        LocalSweep sweep = LocalSweep.read(path, flags);
+        SweepFile file = sweep.file();
+        Models models = new Models(HubSettings.from(System.getenv()));
+        Map<String, PinnedModel> pinned = new HashMap<>();
+        file.models()
+                .forEach((name, field) -> pinned.put(
+                        name,
+                        field.locate(() -> models.pin(
+                                name, sweep.folder(), Optional.of(sweep.folder().getRoot())))));
+        TrialPreview preview = TrialPreview.of(file, pinned);
+
+        Stream.of(
+                        file.notices(),
+                        preview.notices(),
+                        sweep.data()
+                                .map(SweepData::notices)
+                                .orElse(List.of("Uploaded data is checked when the sweep is submitted.")))
+                .flatMap(List::stream)
+                .forEach(notice -> Terminal.note("notice: " + notice));
+        Integer trials = file.plannedTrials();
+        Terminal.print("%s: %s, %s, %s. The goal is to %s %s."
+                .formatted(
+                        file.name(),
+                        file.task().name(),
+                        file.method() == null
+                                ? "hand-picked"
+                                : Json.tree(file.method()).asText(),
+                        trials == null ? "no cap on trials" : "up to " + trials + " trials",
+                        Json.tree(file.metric().goal()).asText(),
+                        file.metric().name()));
+        sweep.data()
+                .map(SweepData::splits)
+                .ifPresent(folds -> Terminal.print("Rows: %d train, %d validation, %d test%s."
+                        .formatted(
+                                folds.get(0).train().size(),
+                                folds.get(0).validation().size(),
+                                folds.get(0).test().size(),
+                                folds.size() > 1 ? ", in the first of " + folds.size() + " folds" : "")));
+        printSpace(file);
+        printTrials(file, preview);
+        Hyperband hyperband = file.hyperband();
+        if (hyperband != null && !preview.rungsInUse().isEmpty()) {
+            Terminal.print(
+                    "\nEarly stopping: after epoch %s, a run goes on only if %s is among the best 1/%s of the runs that got there."
+                            .formatted(
+                                    preview.rungsInUse().stream()
+                                            .map(String::valueOf)
+                                            .collect(Collectors.joining(", ")),
+                                    hyperband.strict() ? "its score there" : "its best score",
+                                    Report.value(DoubleNode.valueOf(hyperband.eta()))));
+        }
+        return 0;
+    }
+
+    private static void printSpace(SweepFile file) {
+        List<List<String>> lines = new ArrayList<>(List.of(List.of("parameter", "values", "when")));
+        file.axes()
+                .forEach(axis -> lines.add(List.of(
+                        axis.parameter().name(),
+                        values(axis.distribution()),
+                        axis.when().entrySet().stream()
+                                .map(wanted -> wanted.getKey().name() + " is " + joined(wanted.getValue(), " or "))
+                                .collect(Collectors.joining(" and ")))));
+        Terminal.print("");
+        Terminal.table(lines);
+    }
+
+    private static String values(Distribution distribution) {
+        if (distribution instanceof Distribution.Choice choice) {
+            return joined(choice.values(), " | ")
+                    + (choice.probabilities().isEmpty() ? "" : ", with chances " + choice.probabilities());
+        }
+        boolean bounded = distribution.landmarks().size() == 2;
+        List<JsonNode> ends = bounded
+                ? distribution.landmarks()
+                : List.of(distribution.quantile(0.025), distribution.quantile(0.975));
+        return (bounded ? "" : "95% in ") + joined(ends, " to ") + ", median "
+                + Report.value(distribution.quantile(0.5));
+    }
+
+    private static void printTrials(SweepFile file, TrialPreview preview) {
+        List<Point> points = preview.trials().keySet().stream()
+                .limit((long) file.picked().size() + SAMPLE_TRIALS)
+                .toList();
+        List<Settings> settings = points.stream().map(Point::settings).toList();
+        List<String> varying = settings.stream()
+                .flatMap(point -> point.values().keySet().stream())
+                .distinct()
+                .sorted()
+                .filter(name -> settings.stream()
+                                .map(point -> point.values().get(name))
+                                .distinct()
+                                .count()
+                        > 1)
+                .toList();
+        List<List<String>> lines =
+                new ArrayList<>(List.of(Lists.asList("sample trial", varying.toArray(String[]::new))));
+        for (Point point : points) {
+            lines.add(Lists.asList(
+                    Objects.toString(point.name(), String.valueOf(lines.size())),
+                    varying.stream()
+                            .map(name -> Report.value(point.settings().values().get(name)))
+                            .toArray(String[]::new)));
+        }
+        if (!varying.isEmpty()) {
+            Terminal.print("");
+            Terminal.table(lines);
+        }
+    }
+
+    private static String joined(List<JsonNode> values, String separator) {
+        return values.stream().map(Report::value).collect(Collectors.joining(separator));
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sweepyard.sweep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sweepyard.data.TextFile;
+import dev.sweepyard.hub.PinnedModel;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FirstSweepTest {
+    @ParameterizedTest
+    @CsvSource({"similarity-train.csv, similarity", "relation.csv, relation"})
+    void findsTheTaskAndWritesASweepThatPassesEveryCheck(String name, String task) {
+        TextFile data = TextFile.read(Path.of("examples/data", name));
+        SweepFile file = SweepFile.parse(
+                SweepSource.of(TextFile.of("s.yaml", FirstSweep.write(data, "a: #\"b.csv", Optional.empty()))));
+        assertThat(file.task().name()).isEqualTo(task);
+        assertThat(file.data().sources().get(DataFiles.Role.TRAIN).json().asText())
+                .isEqualTo("a: #\"b.csv");
+        assertThat(file.notices()).isEmpty();
+        assertThat(TrialPreview.of(file, Map.of("klue/roberta-base", new PinnedModel("m", "", 12, 512)))
+                        .rungsInUse())
+                .isNotEmpty();
+        assertThat(new SweepData(
+                                file,
+                                (role, source) ->
+                                        new SweepData.Input(name, file.task().read(data)))
+                        .splits())
+                .hasSize(3);
+    }
+
+    @Test
+    void otherTextGetsAMultilingualModelAndOtherColumnsAreExplained() {
+        assertThat(FirstSweep.write(TextFile.of("d", "sentence1,sentence2,label\na,b,1\nc,d,2"), "d", Optional.empty()))
+                .contains("xlm-roberta-base");
+        assertThatThrownBy(() -> FirstSweep.write(TextFile.of("d", "x,y\n1,2"), "d", Optional.empty()))
+                .hasMessageContainingAll("As similarity", "As relation");
+    }
+}
