@@ -50,7 +50,7 @@ class BayesSearchTest {
     void findsThePeakOfAMixedSpace(long seed) {
         var sweep = new SimulatedSweep(seed, unit("x"), unit("y"), unit("idle"), choice("loss", "['a', 'b', 'c']"));
         sweep.run(35, point -> hill(point) - (text(point, "loss").equals("b") ? 0 : 0.1));
-        // Random search comes this close in one sweep of thirty.
+        // Random search comes this close in about one sweep of thirty.
         assertThat(sweep.bestMerit()).isGreaterThan(-0.001);
     }
 
