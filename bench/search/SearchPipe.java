@@ -43,7 +43,8 @@ public final class SearchPipe {
 
     /** As text, because a whole number is an int when it is read and a long when it is drawn. */
     private static boolean same(Map<String, JsonNode> a, Map<String, JsonNode> b) {
-        return b.entrySet().stream().allMatch(entry -> entry.getValue().asText().equals(a.get(entry.getKey()).asText()));
+        return b.entrySet().stream()
+                .allMatch(entry -> entry.getValue().asText().equals(a.get(entry.getKey()).asText()));
     }
 
     private static List<Dimension> dimensions(JsonNode space) {

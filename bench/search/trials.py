@@ -1,5 +1,6 @@
 """Runs one sweep of one search on one objective, and keeps what a peer's sweep gave."""
 
+import hashlib
 import json
 import random
 from importlib.metadata import version
@@ -11,6 +12,9 @@ from samplers import SAMPLERS
 
 TRIALS = 50
 PEERS = f"sweeps-{version('sweeps')}-optuna-{version('optuna')}"
+# Kept sweeps are void once an objective or the way that a peer is called has changed.
+SOURCES = b"".join(Path(__file__).with_name(name).read_bytes() for name in ("objectives.py", "samplers.py"))
+EDITION = f"{PEERS}-{TRIALS}-{hashlib.sha256(SOURCES).hexdigest()[:8]}"
 
 
 class Trial(NamedTuple):
@@ -34,7 +38,7 @@ def run_sweep(sampler: str, objective: Objective, seed: int) -> list[Trial]:
 
 
 def cached_sweep(sampler: str, objective: Objective, seed: int, cache: Path) -> list[Trial]:
-    file = cache / PEERS / f"{sampler}-{objective.name}-{seed}.json"
+    file = cache / EDITION / f"{sampler}-{objective.name}-{seed}.json"
     if not file.exists():
         file.parent.mkdir(parents=True, exist_ok=True)
         partial = file.with_suffix(".partial")
