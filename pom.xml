@@ -17,6 +17,7 @@
     <kafka.version>4.1.2</kafka.version>
     <djl.version>0.36.0</djl.version>
     <libtorch.version>2.7.1</libtorch.version>
+    <aws.version>2.59.7</aws.version>
     <hipparchus.version>4.1</hipparchus.version>
     <!-- The profiles at the end replace these two on Arm. -->
     <libtorch.platform>linux-x86_64</libtorch.platform>
@@ -63,6 +64,38 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-flyway-postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-smallrye-health</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <version>${aws.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache-client</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache5-client</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+      <version>${aws.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

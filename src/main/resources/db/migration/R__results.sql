@@ -23,7 +23,7 @@ select t.sweep_id, r.trial_id, rs.run_id, rs.position as stage, rs.kind, rs.obje
        st.id is not null and a.run_id is distinct from rs.run_id as reused,
        st.step, st.steps, st.best_step, coalesce(st.metrics, '{}') as metrics,
        st.timed_examples / nullif(st.timed_seconds, 0) as train_examples_per_s,
-       st.checkpoint, rs.key
+       case when not st.collected then st.checkpoint end as checkpoint, rs.key, st.savepoint_step
 from run_stage rs
 join run r on r.id = rs.run_id
 join trial t on t.id = r.trial_id
@@ -51,6 +51,10 @@ from run r
 join run_stage best on best.run_id = r.id and best.position = r.best_stage
 left join run_stage decoding on decoding.run_id = r.id and decoding.kind = 'decoding';
 
+create or replace function training_key(run bigint) returns text language sql stable as $$
+select key from run_stage where run_id = run and kind = 'fine_tuning' order by position desc limit 1
+$$;
+
 -- A trial has scores once all its runs have finished. Only finite ones are stored, so nothing else can rank.
 create or replace view trial_outcome as
 select t.sweep_id, t.id as trial_id, t.name, t.parameters, runs.state, runs.error, runs.run_count, runs.best_stage,
@@ -61,7 +65,7 @@ select t.sweep_id, t.id as trial_id, t.name, t.parameters, runs.state, runs.erro
               from run r, jsonb_each_text(r.metrics) m
               where r.trial_id = t.id and runs.state = 'finished'
               group by m.key having count(*) = runs.run_count) means) as metrics,
-       t.revision, runs.stop_reason
+       t.revision, runs.stop_reason, t.pinned
 from trial t
 join sweep s on s.id = t.sweep_id,
 lateral (select case when every(r.state = 'queued') then 'queued'
@@ -91,9 +95,49 @@ select t.sweep_id, s.name as sweep,
        t.error, t.score_sd, t.run_count,
        (t.metrics ->> 'val_micro_f1')::double precision as val_micro_f1,
        (t.metrics ->> 'val_auprc')::double precision as val_auprc,
-       (t.metrics ->> 'val_accuracy')::double precision as val_accuracy, t.revision, t.stop_reason
+       (t.metrics ->> 'val_accuracy')::double precision as val_accuracy, t.revision, t.stop_reason, t.pinned,
+       exists (select from run r join run_result result on result.run_id = r.id join stage st on st.id = result.raw_stage_id
+               where r.trial_id = t.trial_id and st.collected) as collected
 from trial_outcome t
 join sweep s on s.id = t.sweep_id;
+
+-- The trials whose checkpoints stay. Those that have not earned it stay only while they, or their sweep, are under way.
+create or replace view kept_trial as
+select sweep_id, trial_id, earned
+from (select t.sweep_id, t.trial_id, t.state in ('queued', 'running') or s.shares_stages and s.ended_at is null as in_use,
+             t.name is not null or t.pinned or exists (select from ensemble_member m where m.trial_id = t.trial_id)
+             or t.score is not null and (
+                 dense_rank() over (partition by t.sweep_id order by merit desc nulls last) <= s.kept_top
+                 or row_number() over (partition by t.sweep_id, t.parameters ->> 'model_name'
+                                       order by merit desc nulls last, t.trial_id) = 1) as earned
+      from trial_outcome t join sweep s on s.id = t.sweep_id,
+           lateral (values (case when s.maximize then t.score else -t.score end)) scored (merit)) trials
+where earned or in_use;
+
+-- Queued runs, less those that need a stage which another run is about to compute: they will find it finished.
+create or replace view runnable_run as
+select r.id, r.sweep_id, r.model, r.memory_needed, r.needs_bf16
+from run r
+where r.state = 'queued' and not exists (
+    select from run_stage mine where mine.run_id = r.id and case
+        when exists (select from stage s where s.key = mine.key and s.reusable and not s.collected) then false
+        else exists (select from run_stage theirs join attempt a using (run_id) where theirs.key = mine.key and a.active) end);
+
+-- A CPU can emulate bf16. A card cannot.
+create or replace function fits(needed bigint, needs_bf16 boolean, memory bigint, gpu boolean, best text) returns boolean
+language sql immutable as $$ select needed <= memory and (not needs_bf16 or not gpu or best = 'bf16') $$;
+
+-- While runs wait for a shared stage, trials that are not yet made would most likely wait for it too.
+create or replace view results.demand as
+select s.id as sweep_id, runs.running,
+       greatest(runs.running, least(s.parallelism, runs.running + case when s.state = 'running' then runs.runnable + case
+           when s.search_ended or runs.queued > runs.runnable then 0
+           else greatest(1, coalesce(s.planned_trials, 100000) - s.trial_count) end else 0 end)) as demand
+from sweep s,
+lateral (select count(*) filter (where state = 'running') as running, count(*) filter (where state = 'queued') as queued,
+                (select count(*) from runnable_run where sweep_id = s.id) as runnable
+         from run where sweep_id = s.id and state in ('queued', 'running')) runs
+where s.state in ('running', 'paused');
 
 create or replace view results.curves as
 select t.sweep_id, r.trial_id, rs.run_id, rs.position as stage, rs.objective, m.name as metric, m.step, m.epoch, m.value
@@ -190,5 +234,5 @@ join trial t on t.id = r.trial_id;
 
 create or replace view results.workers as
 select w.id as worker_id, w.host, w.device, w.precision, w.warning, w.alive_until > now() as alive,
-       (select a.run_id from attempt a where a.worker_id = w.id and a.active) as run_id, w.started_at
+       (select a.run_id from attempt a where a.worker_id = w.id and a.active) as run_id, w.started_at, w.memory
 from worker w;

@@ -95,7 +95,7 @@ public final class Fixtures {
         Settings settings = Recipe.resolve(
                 task,
                 point.with(TrainingParameters.MODEL_NAME, model.name()),
-                new PinnedModel(model.name(), "", config.layers(), config.maxLength()));
+                new PinnedModel(model.name(), "", config.layers(), config.maxLength(), 0, 0));
         return new RunInputs(
                 task,
                 settings,

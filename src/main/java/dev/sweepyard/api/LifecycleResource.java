@@ -15,7 +15,6 @@ import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
-import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -97,7 +96,7 @@ public class LifecycleResource {
     @DELETE
     @Path("{sweep}")
     @Operation(summary = "Delete a sweep that has ended, with its results and the checkpoints that no other sweep uses")
-    public void delete(String sweep, @QueryParam("with_ensembles") boolean withEnsembles) throws IOException {
+    public void delete(String sweep, @QueryParam("with_ensembles") boolean withEnsembles) {
         lifecycle.delete(sweep, withEnsembles);
     }
 

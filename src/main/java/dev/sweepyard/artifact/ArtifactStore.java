@@ -1,57 +1,101 @@
 package dev.sweepyard.artifact;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.sweepyard.config.ServerConfig;
+import io.quarkus.logging.Log;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Checkpoints, in a folder. An artifact is either whole or absent. */
+/** Checkpoints and savepoints, in a folder or S3, each with a checksum. */
 @ApplicationScoped
 public class ArtifactStore {
-    private final Path root;
+    /** What a writer returned, and the checksum of what it wrote. */
+    public record Written<T>(T result, long checksum) {}
 
-    ArtifactStore(ServerConfig config) {
-        this.root = config.artifacts();
+    private final BlobStore blobs;
+
+    @jakarta.inject.Inject
+    ArtifactStore(ServerConfig config) throws IOException {
+        this(
+                config.artifacts().startsWith(S3Store.SCHEME)
+                        ? new S3Store(
+                                config.artifacts(),
+                                config.s3Endpoint(),
+                                ownFolder(config.home().resolve("copies")))
+                        : new FolderStore(Path.of(config.artifacts())));
+    }
+
+    ArtifactStore(BlobStore blobs) {
+        this.blobs = blobs;
     }
 
     /** The name carries the fencing token, so that a stale attempt can never overwrite its successor's work. */
-    public static String checkpointName(String stageKey, long attempt, String extension) {
-        return stageKey + "-" + attempt + "." + extension;
+    public static String name(String stageKey, long attempt, String ending) {
+        return stageKey + "-" + attempt + "." + ending;
     }
 
-    public Path path(String name) {
-        return root.resolve(name);
-    }
-
-    public boolean exists(String name) {
-        return Files.exists(path(name));
-    }
-
-    public void delete(String name) throws IOException {
-        Files.deleteIfExists(path(name));
-    }
-
-    /** Lets the writer fill a temporary file, and gives that its name once it is on disk. */
-    public <T> T put(String name, Function<Path, T> writer) throws IOException {
-        Path partial = Files.createDirectories(root).resolve(name + ".partial");
+    /** Lets the writer fill a temporary file, and gives that its name once it is safe. */
+    public <T> Written<T> put(String name, Function<Path, T> writer) throws IOException {
+        Path partial = blobs.scratch(name);
         try {
-            T result = writer.apply(partial);
-            sync(partial);
-            Files.move(partial, path(name), StandardCopyOption.ATOMIC_MOVE);
-            sync(root);
-            return result;
+            Written<T> written = new Written<>(writer.apply(partial), checksum(partial));
+            blobs.publish(name);
+            return written;
         } finally {
             Files.deleteIfExists(partial);
         }
     }
 
-    private static void sync(Path path) throws IOException {
-        try (FileChannel channel = FileChannel.open(path)) {
-            channel.force(true);
+    /** A local file; empty if the artifact is gone or damaged. One stored without a checksum is taken as it is. */
+    public Optional<Path> fetch(String name, @Nullable Long checksum) throws IOException {
+        Optional<Path> file = blobs.fetch(name);
+        if (file.isPresent() && checksum != null && checksum(file.get()) != checksum) {
+            Log.warnf("The artifact %s is damaged, and is not used", name);
+            return Optional.empty();
         }
+        return file;
+    }
+
+    public void delete(String name) throws IOException {
+        blobs.delete(name);
+    }
+
+    /** Frees local disk of all copies but those of these stages. */
+    public void keepCopiesOf(List<String> stageKeys) throws IOException {
+        blobs.trimCopies(name -> stageKeys.stream().anyMatch(name::startsWith));
+    }
+
+    private static long checksum(Path file) throws IOException {
+        java.util.zip.CRC32C sum = new java.util.zip.CRC32C();
+        ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
+        try (FileChannel channel = FileChannel.open(file)) {
+            while (channel.read(buffer.clear()) >= 0) {
+                sum.update(buffer.flip());
+            }
+        }
+        return sum.getValue();
+    }
+
+    /** One for each process, so that none trims what another reads. Those of dead processes go. */
+    private static Path ownFolder(Path parent) throws IOException {
+        try (Stream<Path> folders = Files.list(Files.createDirectories(parent))) {
+            for (Path folder : folders.toList()) {
+                if (ProcessHandle.of(Long.parseLong(String.valueOf(folder.getFileName())))
+                        .isEmpty()) {
+                    MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+                }
+            }
+        }
+        return parent.resolve(String.valueOf(ProcessHandle.current().pid()));
     }
 }

@@ -15,7 +15,8 @@ import java.util.concurrent.TimeoutException;
 final class Children {
     static final String FLAG = "--supervised";
 
-    private static final Duration STOP_WAIT = Duration.ofSeconds(40);
+    /** Longer than a worker may take, by default, to save its run. */
+    static final Duration STOP_WAIT = Duration.ofSeconds(115);
 
     private Children() {}
 

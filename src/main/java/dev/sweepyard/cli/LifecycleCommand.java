@@ -26,8 +26,11 @@ abstract class LifecycleCommand implements Callable<Integer> {
                     server.client()
                             .send("POST", "sweeps/" + ApiClient.encode(sweep) + "/" + command.name(), "text/plain", ""),
                     SweepProgress.class);
-            Terminal.print(("Sweep " + after.id() + " (" + after.name() + ") is " + after.state() + ". "
-                            + Objects.toString(after.endReason(), ""))
+            Terminal.print(("Sweep " + after.id() + " (" + after.name() + ") is "
+                            + (after.endReason() != null && after.state().equals(Sweep.RUNNING)
+                                    ? "finishing its open trials"
+                                    : after.state())
+                            + ". " + Objects.toString(after.endReason(), ""))
                     .strip());
             server.noteIfNothingWillRun(after.state().equals(Sweep.RUNNING));
         }

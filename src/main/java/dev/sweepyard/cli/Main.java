@@ -32,6 +32,7 @@ import picocli.CommandLine.ScopeType;
             LifecycleCommand.Retry.class,
             UpdateCommand.class,
             DeleteCommand.class,
+            PinCommand.class,
             EnsembleCommand.class,
             SqlCommand.class,
             SchemaCommand.class

@@ -61,7 +61,8 @@ final class ProgressDisplay {
         String idle = switch (progress.state()) {
             case Sweep.REDUCING -> "making the ensemble";
             case Sweep.PAUSED -> "paused until `sweepyard resume " + sweep + "`";
-            default -> "waiting for a " + (workers.length == 0 ? "worker" : "free worker");
+            default ->
+                Objects.toString(progress.unfit(), "waiting for a " + (workers.length == 0 ? "worker" : "free worker"));
         };
         String status = "[" + progress.count() + "] "
                 + (progress.running().isEmpty()

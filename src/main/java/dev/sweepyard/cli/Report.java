@@ -62,6 +62,10 @@ final class Report {
         if (sweep.ensemble() != null) {
             Terminal.print("");
             print(sweep.ensemble());
+            if (trials.stream().anyMatch(trial -> trial.runs().size() > 1)) {
+                Terminal.print(
+                        "\nThe leaderboard has the mean of each trial's scores. This table scores the mean of its predictions.");
+            }
         }
     }
 

@@ -85,7 +85,7 @@ final class ServeCommand implements Callable<Integer> {
                 if (url != null || !services.properties().isEmpty()) {
                     closer.register(new LocalServer(url, services.properties()).announce(home));
                 }
-                supervisor.start(workerCount);
+                supervisor.start(workerCount, Map.of());
                 Terminal.note(
                         url == null
                                 ? "Sweepyard is running."
@@ -121,8 +121,11 @@ final class ServeCommand implements Callable<Integer> {
         if (!Environment.configures("sweepyard.token")) {
             properties.put("sweepyard.token", home.secret(ApiClient.TOKEN_FILE));
         }
-        // On loopback the submitter is this machine's user, who can read its folders anyway.
-        if (address.isLoopbackAddress() && !Environment.configures("sweepyard.model-root")) {
+        // On loopback and with the home's own token, the submitter is this machine's user, who can read its folders
+        // anyway.
+        if (address.isLoopbackAddress()
+                && !Environment.configures("sweepyard.token")
+                && !Environment.configures("sweepyard.model-root")) {
             properties.put("sweepyard.model-root", "/");
         }
         return URI.create(

@@ -2,6 +2,7 @@ package dev.sweepyard.cli;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sweepyard.config.Environment;
 import dev.sweepyard.config.Home;
 import dev.sweepyard.config.Role;
 import dev.sweepyard.messaging.Topics;
@@ -9,9 +10,9 @@ import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import java.io.Closeable;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -21,6 +22,9 @@ import java.util.stream.Collectors;
 
 /** Runs Quarkus in some roles until the process is told to end. */
 public final class Service implements QuarkusApplication {
+    /** Where a process without the API answers probes. */
+    static final String MONITOR_PORT = "SWEEPYARD_MONITOR_PORT";
+
     private static Callable<?> whenReady = () -> true;
 
     /** Returns the exit code. */
@@ -33,9 +37,17 @@ public final class Service implements QuarkusApplication {
         all.put("sweepyard.home", home.path().toString());
         all.put("sweepyard.roles", roles.stream().map(Role::name).collect(Collectors.joining(",")));
         all.put("sweepyard.partition", String.valueOf(new Random().nextInt(Topics.JOB_PARTITIONS)));
-        all.put("quarkus.http.host-enabled", String.valueOf(roles.contains(Role.COORDINATOR)));
+        Optional<String> monitorPort = Environment.get(MONITOR_PORT).filter(port -> !roles.contains(Role.COORDINATOR));
+        monitorPort.ifPresent(port -> all.putAll(Map.of(
+                "quarkus.http.port",
+                port,
+                "quarkus.http.host",
+                Environment.get("SWEEPYARD_HOST").orElse("127.0.0.1"))));
+        all.put(
+                "quarkus.http.host-enabled",
+                String.valueOf(roles.contains(Role.COORDINATOR) || monitorPort.isPresent()));
         all.put("mp.messaging.incoming.jobs.enabled", String.valueOf(worker));
-        all.put("mp.messaging.incoming.events.enabled", String.valueOf(!worker));
+        all.put("mp.messaging.incoming.events.enabled", String.valueOf(!worker && !roles.isEmpty()));
         all.forEach(System::setProperty);
 
         whenReady = ready;
@@ -54,7 +66,7 @@ public final class Service implements QuarkusApplication {
     static Closeable delayExit() {
         CountDownLatch done = new CountDownLatch(1);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            if (!Uninterruptibles.awaitUninterruptibly(done, Duration.ofMinutes(1))) {
+            if (!Uninterruptibles.awaitUninterruptibly(done, Children.STOP_WAIT.plusSeconds(30))) {
                 Terminal.note("The servers did not stop in time. The next start recovers them.");
             }
         }));

@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -23,7 +25,10 @@ final class StatusCommand implements Callable<Integer> {
         try (ServerOnDemand server = ServerOnDemand.withoutWorkers()) {
             ApiClient api = server.client();
             if (sweep != null) {
-                printSweeps(api.get("sweeps/" + ApiClient.encode(sweep) + "/progress", SweepProgress.class));
+                SweepProgress progress =
+                        api.get("sweeps/" + ApiClient.encode(sweep) + "/progress", SweepProgress.class);
+                printSweeps(progress);
+                Optional.ofNullable(progress.endReason()).ifPresent(reason -> Terminal.print("\n" + reason));
             } else {
                 printSweeps(api.get("sweeps", SweepProgress[].class));
                 Terminal.print("");
@@ -42,7 +47,10 @@ final class StatusCommand implements Callable<Integer> {
                     progress.state(),
                     progress.count(),
                     progress.metric() + " " + Terminal.number(progress.bestScore()),
-                    progress.running().stream().map(ProgressDisplay::describe).collect(Collectors.joining(" | "))));
+                    Stream.concat(
+                                    progress.running().stream().map(ProgressDisplay::describe),
+                                    Stream.ofNullable(progress.unfit()))
+                            .collect(Collectors.joining(" | "))));
         }
         Terminal.table(lines);
     }
@@ -57,7 +65,7 @@ final class StatusCommand implements Callable<Integer> {
             lines.add(List.of(
                     worker.id(),
                     worker.host(),
-                    worker.device() + " " + worker.precision(),
+                    worker.device() + " " + worker.precision() + ", " + (worker.memory() >> 30) + " GB",
                     Objects.toString(worker.run(), "idle"),
                     Objects.toString(worker.warning(), "")));
         }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Keeps worker processes running. Native code can abort, so a worker never shares the server's process. */
@@ -18,9 +19,9 @@ final class WorkerSupervisor implements AutoCloseable {
     private final List<Process> children = new ArrayList<>();
     private boolean closed;
 
-    void start(int count) {
+    void start(int count, Map<String, String> environment) {
         for (int index = 0; index < count; index++) {
-            Thread thread = new Thread(this::supervise, "worker supervisor");
+            Thread thread = new Thread(() -> supervise(environment), "worker supervisor");
             thread.setDaemon(true);
             thread.start();
         }
@@ -33,11 +34,11 @@ final class WorkerSupervisor implements AutoCloseable {
         children.forEach(Children::stop);
     }
 
-    private void supervise() {
+    private void supervise(Map<String, String> environment) {
         try {
             for (int failedStarts = 0; failedStarts < MAX_FAILED_STARTS; ) {
                 Instant started = Instant.now();
-                Optional<Process> child = spawn();
+                Optional<Process> child = spawn(environment);
                 if (child.isEmpty()) {
                     return;
                 }
@@ -53,12 +54,15 @@ final class WorkerSupervisor implements AutoCloseable {
         Quarkus.asyncExit(Main.FAILED);
     }
 
-    private synchronized Optional<Process> spawn() throws IOException {
+    private synchronized Optional<Process> spawn(Map<String, String> environment) throws IOException {
         if (closed) {
             return Optional.empty();
         }
         children.removeIf(child -> !child.isAlive());
-        Process child = Children.command("worker").start();
+        ProcessBuilder command = Children.command("worker");
+        command.environment().putAll(environment);
+        command.environment().remove(Service.MONITOR_PORT);
+        Process child = command.start();
         children.add(child);
         return Optional.of(child);
     }

@@ -8,9 +8,9 @@ import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.messaging.Event;
 import dev.sweepyard.messaging.Loop;
 import dev.sweepyard.messaging.Outbox;
+import dev.sweepyard.store.Lease;
 import dev.sweepyard.store.Leases;
 import dev.sweepyard.store.Runs;
-import dev.sweepyard.store.Standings;
 import dev.sweepyard.store.Sweep;
 import dev.sweepyard.store.Workers;
 import dev.sweepyard.sweep.SweepFile;
@@ -30,19 +30,19 @@ import java.util.Optional;
 class Dispatcher {
     private record Version(long sweep, int revision) {}
 
-    private record Claim(Sweep sweep, SweepFile file, Standings.Usage usage) {
+    private record Claim(Sweep sweep, SweepFile file, int running) {
         /** By priority; then the sweep with the fewest workers; then the one that has waited longest. */
         static final Comparator<Claim> STRONGEST_FIRST = Comparator.<Claim>comparingInt(
                         claim -> -claim.file().allowance().priority())
-                .thenComparingInt(claim -> claim.usage().running())
-                .thenComparingLong(claim -> claim.usage().lastAttempt());
+                .thenComparingInt(Claim::running)
+                .thenComparingLong(claim -> claim.sweep().lastAttempt);
     }
 
     private final DispatchLock lock;
     private final Leases leases;
     private final Workers workers;
     private final Runs runs;
-    private final Standings standings;
+
     private final TrialPlanner planner;
     private final Endings endings;
     private final Outbox outbox;
@@ -55,7 +55,6 @@ class Dispatcher {
             Leases leases,
             Workers workers,
             Runs runs,
-            Standings standings,
             TrialPlanner planner,
             Endings endings,
             Outbox outbox) {
@@ -63,14 +62,14 @@ class Dispatcher {
         this.leases = leases;
         this.workers = workers;
         this.runs = runs;
-        this.standings = standings;
+
         this.planner = planner;
         this.endings = endings;
         this.outbox = outbox;
     }
 
     void start(@Observes StartupEvent event, ServerConfig config) {
-        if (config.roles().contains(Role.COORDINATOR)) {
+        if (config.has(Role.COORDINATOR)) {
             loop.start();
         }
     }
@@ -94,9 +93,11 @@ class Dispatcher {
             Map<Sweep, SweepFile> readable = new LinkedHashMap<>();
             active.forEach(sweep -> file(sweep).ifPresent(file -> readable.put(sweep, file)));
             readable.forEach(endings::endSearchIfDue);
+            Workers.Free unserved = null;
             for (Workers.Free worker : workers.free()) {
-                if (!assign(worker, readable)) {
-                    break;
+                // What the last worker could not be given, one like it cannot either.
+                if ((unserved == null || !worker.isLike(unserved)) && !assign(worker, readable)) {
+                    unserved = worker;
                 }
             }
             active.forEach(endings::handOverIfDone);
@@ -117,19 +118,21 @@ class Dispatcher {
     private boolean assign(Workers.Free worker, Map<Sweep, SweepFile> sweeps) {
         List<Claim> claims = sweeps.entrySet().stream()
                 .filter(entry -> entry.getKey().state.equals(Sweep.RUNNING))
-                .map(entry -> new Claim(entry.getKey(), entry.getValue(), standings.usage(entry.getKey().id)))
-                .filter(claim ->
-                        claim.usage().running() < claim.file().allowance().parallelism())
+                .map(entry ->
+                        new Claim(entry.getKey(), entry.getValue(), runs.count(entry.getKey().id, Runs.State.RUNNING)))
+                .filter(claim -> claim.running() < claim.sweep().parallelism)
                 .sorted(Claim.STRONGEST_FIRST)
                 .toList();
         for (Claim claim : claims) {
-            Optional<Long> run = runs.nextRunnable(claim.sweep().id, worker.lastModel());
+            Optional<Long> run = runs.nextRunnable(claim.sweep().id, worker);
             while (run.isEmpty() && planner.addTrial(claim.sweep(), claim.file(), worker.precision())) {
-                endings.endSearchIfDue(claim.sweep(), claim.file());
-                run = runs.nextRunnable(claim.sweep().id, worker.lastModel());
+                Endings.endSearchIfComplete(claim.sweep(), claim.file());
+                run = runs.nextRunnable(claim.sweep().id, worker);
             }
             if (run.isPresent()) {
-                outbox.sendJob(worker, leases.offer(run.get(), worker.id()));
+                Lease lease = leases.offer(run.get(), worker.id());
+                claim.sweep().lastAttempt = lease.attempt();
+                outbox.sendJob(worker, lease);
                 return true;
             }
         }

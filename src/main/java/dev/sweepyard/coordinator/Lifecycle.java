@@ -1,6 +1,6 @@
 package dev.sweepyard.coordinator;
 
-import dev.sweepyard.artifact.ArtifactStore;
+import dev.sweepyard.artifact.Collector;
 import dev.sweepyard.messaging.Event;
 import dev.sweepyard.messaging.Outbox;
 import dev.sweepyard.store.Conflict;
@@ -8,7 +8,6 @@ import dev.sweepyard.store.Deletions;
 import dev.sweepyard.store.Runs;
 import dev.sweepyard.store.Sweep;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -20,21 +19,15 @@ public class Lifecycle {
     private final Endings endings;
     private final Runs runs;
     private final Deletions deletions;
-    private final ArtifactStore artifacts;
+    private final Collector collector;
     private final Outbox outbox;
 
-    Lifecycle(
-            DispatchLock lock,
-            Endings endings,
-            Runs runs,
-            Deletions deletions,
-            ArtifactStore artifacts,
-            Outbox outbox) {
+    Lifecycle(DispatchLock lock, Endings endings, Runs runs, Deletions deletions, Collector collector, Outbox outbox) {
         this.lock = lock;
         this.endings = endings;
         this.runs = runs;
         this.deletions = deletions;
-        this.artifacts = artifacts;
+        this.collector = collector;
         this.outbox = outbox;
     }
 
@@ -53,7 +46,7 @@ public class Lifecycle {
             if (sweep.ending != null) {
                 sweep.forgivenTrials = Sweep.FAILED.equals(sweep.ending) ? sweep.trialCount : sweep.forgivenTrials;
                 sweep.reopenSearch();
-                runs.requeueCancelled(sweep.id);
+                runs.requeueCancelled(sweep);
             } else if (!sweep.isActive()) {
                 throw new Conflict("Sweep " + sweep.id + " has come to its end. "
                         + Objects.toString(sweep.endReason, "") + " `sweepyard update` can extend it.");
@@ -87,13 +80,13 @@ public class Lifecycle {
             sweep.reactivate();
             if (Sweep.FAILED.equals(sweep.ending)) {
                 sweep.reopenSearch();
-                runs.requeueCancelled(sweep.id);
+                runs.requeueCancelled(sweep);
             }
         });
     }
 
-    public void delete(String reference, boolean withEnsembles) throws IOException {
-        List<String> checkpoints = lock.call(() -> {
+    public void delete(String reference, boolean withEnsembles) {
+        lock.run(() -> {
             Sweep sweep = Sweep.named(reference).locked();
             if (sweep.isActive()) {
                 throw new Conflict("Sweep " + sweep.id + " is " + sweep.state + ". Cancel it first.");
@@ -103,12 +96,9 @@ public class Lifecycle {
                 throw new Conflict("These ensembles draw on sweep " + sweep.id + ": " + String.join(", ", ensembles)
                         + ". --with-ensembles, or ?with_ensembles=true, deletes them too.");
             }
-            return deletions.delete(sweep.id);
+            deletions.delete(sweep.id);
         });
-        // After the commit, so that no row ever names a file that is gone.
-        for (String checkpoint : checkpoints) {
-            artifacts.delete(checkpoint);
-        }
+        collector.collect();
     }
 
     private void change(String reference, Consumer<Sweep> change) {

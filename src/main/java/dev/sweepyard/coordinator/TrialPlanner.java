@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 class TrialPlanner {
     static final String EXHAUSTED = "Every point has been tried.";
     /** How far to look past runs that wait for a shared stage, for one that can run now. */
-    private static final int MAX_OPEN = 512;
+    private static final int MAX_QUEUED = 512;
 
     /**
      * A point as it would train.
@@ -70,18 +70,17 @@ class TrialPlanner {
         this.standings = standings;
     }
 
-    static boolean hasTrial(Sweep sweep, TaskDefinition task, Point point) {
-        return Trial.exists(
-                sweep.id, Resolved.of(task, point, sweep.pinnedModels()).fingerprint());
+    static String fingerprint(Sweep sweep, TaskDefinition task, Point point) {
+        return Resolved.of(task, point, sweep.pinnedModels()).fingerprint();
     }
 
     /** Returns whether it added one. */
     boolean addTrial(Sweep sweep, SweepFile file, Precision workerPrecision) {
         // A search that learns must not spend its trials blind while they all wait for one stage.
         int room = file.method() == SweepFile.Method.BAYES
-                ? Math.min(workers.countAlive(), file.allowance().parallelism())
-                : MAX_OPEN;
-        if (sweep.searchEnded || runs.open(sweep.id).size() >= room) {
+                ? Math.max(1, Math.min(workers.countAlive(), sweep.parallelism) - 1)
+                : MAX_QUEUED;
+        if (sweep.searchEnded || runs.count(sweep.id, Runs.State.QUEUED) >= room) {
             return false;
         }
         // A changed space gets fresh draws, and not the old ones stretched to its bounds.
@@ -97,12 +96,12 @@ class TrialPlanner {
                 break;
             }
             sweep.nextPoint++;
-            if (history.isNew(point.get().values())) {
-                create(
-                        sweep,
-                        point.get(),
-                        Resolved.of(file.task(), point.get(), sweep.pinnedModels()),
-                        workerPrecision);
+            Resolved resolved = Resolved.of(file.task(), point.get(), sweep.pinnedModels());
+            String fingerprint = resolved.fingerprint();
+            if (!standings.hasTried(sweep.id, fingerprint)) {
+                if (sweep.spaceRevision == 1 || !runs.revive(sweep, fingerprint)) {
+                    create(sweep, point.get(), resolved, workerPrecision);
+                }
                 return true;
             }
         }
@@ -120,7 +119,7 @@ class TrialPlanner {
 
             @Override
             public boolean isNew(Map<String, JsonNode> point) {
-                return !hasTrial(sweep, task, new Point(null, point));
+                return !standings.hasTried(sweep.id, fingerprint(sweep, task, new Point(null, point)));
             }
         };
     }
@@ -135,9 +134,9 @@ class TrialPlanner {
         RunSpec spec = new RunSpec(sweep.task, settings, resolved.model(), sweep.dataPlan(), sweep.metric);
         String refusal = resolved.refusal();
         if (refusal == null) {
-            spec.expand().forEach(run -> runs.enqueue(trial.id, run));
+            spec.expand().forEach(run -> runs.enqueue(trial, run));
         } else {
-            runs.refuse(trial.id, spec, refusal);
+            runs.refuse(trial, spec, refusal);
         }
     }
 }

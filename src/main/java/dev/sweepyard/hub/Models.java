@@ -87,7 +87,13 @@ public final class Models {
 
     private static PinnedModel pinned(String source, String revision, ModelFiles files) {
         ModelConfig config = files.config();
-        return new PinnedModel(source, revision, config.layers(), config.maxLength());
+        return new PinnedModel(
+                source,
+                revision,
+                config.layers(),
+                config.maxLength(),
+                config.width() * (4L * config.width() + 2L * config.feedForwardWidth()),
+                (long) config.vocabulary() * config.embeddingWidth());
     }
 
     private static String hashFolder(String name, Path folder) throws IOException {

@@ -5,8 +5,11 @@ package dev.sweepyard.hub;
  *
  * @param source a hub repository, or the absolute path of a folder
  * @param revision the hub's commit, or a hash of the folder's files
+ * @param layerWeights how many weights one encoder layer has
+ * @param tableWeights how many the word embeddings have
  */
-public record PinnedModel(String source, String revision, int layers, int maxLength) {
+public record PinnedModel(
+        String source, String revision, int layers, int maxLength, long layerWeights, long tableWeights) {
     boolean inFolder() {
         return source.startsWith("/");
     }

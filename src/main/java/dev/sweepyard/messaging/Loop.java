@@ -4,10 +4,13 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.quarkus.logging.Log;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Runs a task on its own thread whenever woken, and now and then anyway, since a message may never arrive. */
 public final class Loop {
     private static final Duration STOP_WAIT = Duration.ofSeconds(5);
+
+    private static final AtomicBoolean ANY_DIED = new AtomicBoolean();
 
     private final Semaphore wakes = new Semaphore(0);
     private final Thread thread;
@@ -16,6 +19,14 @@ public final class Loop {
     public Loop(String name, Duration period, Runnable task) {
         thread = new Thread(() -> repeat(name, period, task), name);
         thread.setDaemon(true);
+        thread.setUncaughtExceptionHandler((dead, cause) -> {
+            ANY_DIED.set(true);
+            Log.errorf(cause, "The %s has died", name);
+        });
+    }
+
+    public static boolean noneHasDied() {
+        return !ANY_DIED.get();
     }
 
     public void start() {
@@ -28,9 +39,13 @@ public final class Loop {
 
     /** Waits a little for a task that is under way. */
     public void stop() {
+        stop(STOP_WAIT);
+    }
+
+    public void stop(Duration patience) {
         stopped = true;
         wake();
-        Uninterruptibles.joinUninterruptibly(thread, STOP_WAIT);
+        Uninterruptibles.joinUninterruptibly(thread, patience);
     }
 
     private void repeat(String name, Duration period, Runnable task) {

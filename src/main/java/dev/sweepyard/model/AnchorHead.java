@@ -1,6 +1,7 @@
 package dev.sweepyard.model;
 
 import dev.sweepyard.tensor.Tensor;
+import java.util.List;
 
 /** Zhou and Chen's head: the states at an input's two anchors side by side, a ReLU layer, dropout, and the output. */
 public final class AnchorHead implements Head {
@@ -15,13 +16,13 @@ public final class AnchorHead implements Head {
     }
 
     @Override
-    public int[] slots(PackedBatch batch) {
-        return batch.slots(Tokens::anchors);
+    public int[] positions(Tokens input) {
+        return input.anchors();
     }
 
     @Override
-    public Tensor apply(PackedBatch batch, Tensor states, Pass pass) {
-        Tensor pairs = states.reshape(batch.inputs().size(), -1); // [inputs, 2 * width]
+    public Tensor apply(List<Tokens> inputs, Tensor states, Pass pass) {
+        Tensor pairs = states.reshape(inputs.size(), -1); // [inputs, 2 * width]
         return output.apply(pass.dropout(dense.apply(pairs).relu(), dropout));
     }
 

@@ -31,10 +31,11 @@ public final class Encoder {
                 || IntStream.range(0, layers).anyMatch(index -> name.startsWith(EncoderLayer.prefix(index)));
     }
 
-    /** The final states at the given slots, [slots given, width]. The last layer computes no others. */
-    public Tensor encode(PackedBatch batch, int[] slots, Pass pass) {
+    /** The final states at some positions of each input, [positions, width]. The last layer computes no others. */
+    public Tensor encode(List<Tokens> inputs, List<int[]> positions, Pass pass) {
+        PackedBatch batch = new PackedBatch(inputs);
         Attention attention = Attention.of(batch, config, productType);
-        Tensor picked = Tensor.indices(slots);
+        Tensor picked = Tensor.indices(batch.slots(positions));
         return Scope.keep(() -> {
             Tensor states = Scope.keep(() -> embeddings.apply(batch, pass));
             for (int index = 0; index < layers.size(); index++) {

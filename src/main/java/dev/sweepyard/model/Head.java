@@ -1,16 +1,17 @@
 package dev.sweepyard.model;
 
 import dev.sweepyard.tensor.Tensor;
+import java.util.List;
 
 /** What turns the encoder's states into a task's outputs. */
 public interface Head {
-    /** The slots whose states it reads. */
-    default int[] slots(PackedBatch batch) {
-        return batch.slots(input -> new int[] {0});
+    /** The positions whose states it reads. */
+    default int[] positions(Tokens input) {
+        return new int[] {0};
     }
 
-    /** The states at those slots to [inputs, outputs]. */
-    Tensor apply(PackedBatch batch, Tensor states, Pass pass);
+    /** The states at those positions, input by input, to [inputs, outputs]. */
+    Tensor apply(List<Tokens> inputs, Tensor states, Pass pass);
 
     /** Its last layer. */
     Linear output();

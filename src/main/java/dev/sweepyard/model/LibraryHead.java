@@ -3,6 +3,7 @@ package dev.sweepyard.model;
 import dev.sweepyard.hub.Architecture;
 import dev.sweepyard.hub.ModelConfig;
 import dev.sweepyard.tensor.Tensor;
+import java.util.List;
 
 /** Each architecture's sequence-classification head as Transformers has it, under the same tensor names. */
 public final class LibraryHead implements Head {
@@ -22,7 +23,7 @@ public final class LibraryHead implements Head {
     }
 
     @Override
-    public Tensor apply(PackedBatch batch, Tensor states, Pass pass) {
+    public Tensor apply(List<Tokens> inputs, Tensor states, Pass pass) {
         Tensor hidden = switch (architecture) {
             case BERT -> dense.apply(states).tanh();
             case ROBERTA -> dense.apply(pass.dropout(states, dropout)).tanh();

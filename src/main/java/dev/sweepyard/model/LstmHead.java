@@ -28,13 +28,13 @@ public final class LstmHead implements Head {
     }
 
     @Override
-    public int[] slots(PackedBatch batch) {
-        return batch.slots(input -> IntStream.range(0, input.length()).toArray());
+    public int[] positions(Tokens input) {
+        return IntStream.range(0, input.length()).toArray();
     }
 
     @Override
-    public Tensor apply(PackedBatch batch, Tensor states, Pass pass) {
-        int[] lengths = batch.inputs().stream().mapToInt(Tokens::length).toArray();
+    public Tensor apply(List<Tokens> inputs, Tensor states, Pass pass) {
+        int[] lengths = inputs.stream().mapToInt(Tokens::length).toArray();
         Tensor hidden = pass.dropout(states, dropout); // [tokens, width]
         for (int layer = 0; layer < LAYERS; layer++) {
             Tensor input = hidden;

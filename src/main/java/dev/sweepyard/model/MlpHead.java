@@ -34,7 +34,7 @@ public final class MlpHead implements Head {
     }
 
     @Override
-    public Tensor apply(PackedBatch batch, Tensor states, Pass pass) {
+    public Tensor apply(List<Tokens> inputs, Tensor states, Pass pass) {
         Tensor hidden = states;
         for (BiFunction<Tensor, Pass, Tensor> step : steps) {
             hidden = step.apply(hidden, pass);

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 
@@ -69,15 +68,10 @@ public final class PackedBatch {
     }
 
     /** The slots of some positions of each input, input by input. */
-    int[] slots(Function<Tokens, int[]> positions) {
+    int[] slots(List<int[]> positions) {
         return IntStream.range(0, inputs.size())
-                .flatMap(input ->
-                        Arrays.stream(positions.apply(inputs.get(input))).map(position -> slot(input, position)))
+                .flatMap(input -> Arrays.stream(positions.get(input)).map(position -> slot(input, position)))
                 .toArray();
-    }
-
-    List<Tokens> inputs() {
-        return inputs;
     }
 
     int lanes() {

@@ -47,6 +47,10 @@ public final class Weight {
 
     public void assign(Tensor values) {
         master.assign(values);
+        refresh();
+    }
+
+    public void refresh() {
         reducedCopy.ifPresent(copy -> copy.assign(master));
     }
 

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** All the weights of one model in training. They live as long as the scope in which they were loaded. */
@@ -65,6 +66,11 @@ public final class WeightSet {
         return weights.stream().filter(Weight::trainable).toList();
     }
 
+    /** The trainable weights, and the running statistics. */
+    public List<Weight> changing() {
+        return weights.stream().filter(Weight::changes).toList();
+    }
+
     /** Freezes every other weight. */
     public void trainOnly(Predicate<String> name) {
         weights.forEach(weight -> weight.setTrainable(name.test(weight.name())));
@@ -72,7 +78,7 @@ public final class WeightSet {
 
     /** Room for one copy of all that can change, holding the present values. */
     public Snapshot snapshot() {
-        List<Weight> changing = weights.stream().filter(Weight::changes).toList();
+        List<Weight> changing = changing();
         return new Snapshot(
                 changing,
                 Scope.keepAll(() -> changing.stream()
@@ -86,8 +92,7 @@ public final class WeightSet {
             Map<String, Safetensors.Stored> stored = new LinkedHashMap<>();
             indexLists.forEach((name, indices) ->
                     stored.put(name, new Safetensors.Stored(Tensor.indices(indices), DataType.INT64)));
-            weights.stream()
-                    .filter(Weight::changes)
+            changing()
                     .forEach(weight -> weight.split(weight.master())
                             .forEach((name, part) -> stored.put(name, new Safetensors.Stored(part, DataType.FLOAT32))));
             Safetensors.write(file, stored);
@@ -112,6 +117,12 @@ public final class WeightSet {
         public void update() {
             Scope.run(() -> IntStream.range(0, copies.size())
                     .forEach(i -> copies.get(i).assign(weights.get(i).master())));
+        }
+
+        public Map<String, Tensor> byName() {
+            return IntStream.range(0, copies.size())
+                    .boxed()
+                    .collect(Collectors.toMap(i -> weights.get(i).name(), copies::get));
         }
 
         public void restore() {

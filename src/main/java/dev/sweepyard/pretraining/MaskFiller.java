@@ -53,7 +53,8 @@ public final class MaskFiller {
                     0);
             for (List<Integer> batch : PackedBatch.byLength(Lists.transform(masked, Masking.Masked::tokens))) {
                 checkWanted.run();
-                float[] top = Scope.call(() -> model.logits(Holdout.pick(masked, batch), Pass.PREDICTION)
+                float[] top = Scope.call(() -> model.logits(Holdout.pick(masked, batch))
+                        .whole(Pass.PREDICTION)
                         .topIndices(choices)
                         .toFloats());
                 int next = 0;

@@ -8,8 +8,6 @@ import dev.sweepyard.model.Encoder;
 import dev.sweepyard.model.Initializer;
 import dev.sweepyard.model.LayerNorm;
 import dev.sweepyard.model.Linear;
-import dev.sweepyard.model.PackedBatch;
-import dev.sweepyard.model.Pass;
 import dev.sweepyard.model.Tokens;
 import dev.sweepyard.model.Weight;
 import dev.sweepyard.model.WeightSet;
@@ -17,9 +15,9 @@ import dev.sweepyard.model.WordTable;
 import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.tensor.DataType;
 import dev.sweepyard.tensor.Tensor;
+import dev.sweepyard.train.Forward;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** An encoder with its architecture's masked-LM head, whose output layer is the word table. */
@@ -77,26 +75,24 @@ final class MaskedLanguageModel {
         return Stream.of(names.dense(), names.norm(), names.bias()).anyMatch(weight::startsWith);
     }
 
-    /** The loss at each hidden token, [hidden tokens]. */
-    Tensor losses(List<Masking.Masked> inputs, Pass pass) {
+    /** It ends in the loss at each hidden token, [hidden tokens]. */
+    Forward losses(List<Masking.Masked> inputs) {
         int[] answers = inputs.stream()
                 .flatMapToInt(input -> Arrays.stream(input.answers()))
                 .toArray();
-        return logits(inputs, pass).crossEntropy(Tensor.indices(answers), 0);
+        return logits(inputs).then(logits -> logits.crossEntropy(Tensor.indices(answers), 0));
     }
 
-    /** [hidden tokens, vocabulary]. They are computed nowhere else. */
-    Tensor logits(List<Masking.Masked> inputs, Pass pass) {
-        PackedBatch batch =
-                new PackedBatch(inputs.stream().map(Masking.Masked::tokens).toList());
-        int[] slots = IntStream.range(0, inputs.size())
-                .flatMap(i -> Arrays.stream(inputs.get(i).positions()).map(position -> batch.slot(i, position)))
-                .toArray();
-
-        Tensor states = norm.apply(Activations.apply(activation, dense.apply(encoder.encode(batch, slots, pass))));
-        return states.to(productType)
-                .linear(words.table().value(), bias.value())
-                .to(DataType.FLOAT32);
+    /** It ends in [hidden tokens, vocabulary]. Logits are computed nowhere else. */
+    Forward logits(List<Masking.Masked> inputs) {
+        return new Forward(
+                encoder,
+                inputs.stream().map(Masking.Masked::tokens).toList(),
+                inputs.stream().map(Masking.Masked::positions).toList(),
+                states -> norm.apply(Activations.apply(activation, dense.apply(states)))
+                        .to(productType)
+                        .linear(words.table().value(), bias.value())
+                        .to(DataType.FLOAT32));
     }
 
     private static Tensor logFrequencies(List<Tokens> text, int vocabulary) {

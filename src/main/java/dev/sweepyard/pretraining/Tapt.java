@@ -8,6 +8,7 @@ import static dev.sweepyard.recipe.TrainingParameters.MAX_GRAD_NORM;
 import static dev.sweepyard.recipe.TrainingParameters.MAX_STEPS;
 import static dev.sweepyard.recipe.TrainingParameters.WARMUP_RATIO;
 import static dev.sweepyard.recipe.TrainingParameters.WEIGHT_DECAY;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
@@ -26,6 +27,7 @@ import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
 import dev.sweepyard.train.DivergedException;
+import dev.sweepyard.train.Forward;
 import dev.sweepyard.train.Objective;
 import dev.sweepyard.train.Progress;
 import dev.sweepyard.train.StageInputs;
@@ -41,6 +43,7 @@ import java.util.function.Consumer;
 /** Task-adaptive pretraining (Gururangan et al., 2020), for any task. It hands on its last checkpoint. */
 public final class Tapt {
     private static final String PERPLEXITY = "tapt_perplexity";
+    private static final String BEFORE = PERPLEXITY + "_before";
     private static final double HEAD_WARMUP_RATE = 1e-3;
 
     /** More held-out sentences than this would sharpen the perplexity little, so the rest are trained on. */
@@ -55,6 +58,7 @@ public final class Tapt {
     private final WeightSet weights;
     private final MaskedLanguageModel model;
     private double perplexity;
+    private double perplexityBefore;
     private int step;
 
     private Tapt(StageInputs stage) {
@@ -97,18 +101,19 @@ public final class Tapt {
     }
 
     private StageResult train() {
-        if (!model.hasPretrainedHead()) {
-            warmUpHead();
-        }
+
         TrainingLoop loop = new TrainingLoop(
                 weights, objective(this::evaluate), loopSettings(), Seeds.derive(seed, "tapt"), stage.listener());
-        evaluate(loop.start());
-        double before = perplexity;
+        if (stage.listener().savepoint().isEmpty()) {
+            warmUpHead();
+            evaluate(loop.after(0));
+            perplexityBefore = perplexity;
+        }
         Throughput throughput = loop.run();
         weights.save(stage.checkpoint());
         return new StageResult(
                 step,
-                Map.of(PERPLEXITY + "_before", before, PERPLEXITY, perplexity),
+                Map.of(BEFORE, perplexityBefore, PERPLEXITY, perplexity),
                 new double[0][],
                 new double[0][],
                 throughput);
@@ -117,7 +122,7 @@ public final class Tapt {
     /** A random head would send large, meaningless gradients into the encoder, so it learns alone first. */
     private void warmUpHead() {
         int steps = settings.get(TaptParameters.HEAD_WARMUP_STEPS);
-        if (steps == 0) {
+        if (steps == 0 || model.hasPretrainedHead()) {
             return;
         }
         StageListener offTheCurve = new StageListener() {
@@ -126,7 +131,7 @@ public final class Tapt {
 
             @Override
             public void checkWanted() {
-                stage.listener().checkWanted();
+                stage.listener().checkStaying();
             }
         };
         // At most three passes, so that a small corpus is not learnt by heart.
@@ -160,9 +165,19 @@ public final class Tapt {
             }
 
             @Override
-            public Tensor loss(List<Integer> rows, Pass pass) {
-                return model.losses(masking.apply(Holdout.pick(text, rows), pass.random()), pass)
-                        .mean();
+            public Forward loss(List<Integer> rows, Pass pass) {
+                return model.losses(masking.apply(Holdout.pick(text, rows), pass.random()))
+                        .then(Tensor::mean);
+            }
+
+            @Override
+            public Map<String, Double> counters() {
+                return Map.of(BEFORE, perplexityBefore);
+            }
+
+            @Override
+            public void restore(Map<String, Double> counters) {
+                perplexityBefore = requireNonNull(counters.get(BEFORE));
             }
 
             @Override
@@ -176,8 +191,9 @@ public final class Tapt {
     private void evaluate(Progress progress) {
         double sum = 0;
         for (List<Integer> batch : PackedBatch.byLength(Lists.transform(heldOut, Masking.Masked::tokens))) {
-            stage.listener().checkWanted();
-            sum += Scope.call(() -> model.losses(Holdout.pick(heldOut, batch), Pass.PREDICTION)
+            stage.listener().checkStaying();
+            sum += Scope.call(() -> model.losses(Holdout.pick(heldOut, batch))
+                    .whole(Pass.PREDICTION)
                     .sum()
                     .item());
         }

@@ -37,6 +37,10 @@ public final class Recipe {
         if (settings.find(TrainingParameters.WARMUP_STEPS).isPresent()) {
             settings = settings.without(List.of(TrainingParameters.WARMUP_RATIO));
         }
+        if (settings.find(TrainingParameters.HIDDEN_DROPOUT).isPresent()
+                && settings.find(TrainingParameters.ATTENTION_DROPOUT).isPresent()) {
+            settings = settings.without(List.of(TrainingParameters.DROPOUT));
+        }
         check(task, settings, model);
         return withStagesSpeltOut(task.stageParameters(), settings);
     }

@@ -1,5 +1,6 @@
 package dev.sweepyard.recipe;
 
+import com.google.common.collect.ImmutableList;
 import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.data.TextFile;
@@ -194,6 +195,14 @@ public final class RelationDefinition implements TaskDefinition {
     @Override
     public List<Parameter<?>> decodingParameters() {
         return List.of(CORE, CORE_LAMBDAS, CONSTRAINT, SUBJECT_FILTER);
+    }
+
+    @Override
+    public List<Parameter<?>> parametersOfLaterStages() {
+        return ImmutableList.<Parameter<?>>builder()
+                .add(AUGMENT, AUGMENT_ACCURACY, AUGMENT_PROBABILITY)
+                .addAll(decodingParameters())
+                .build();
     }
 
     @Override

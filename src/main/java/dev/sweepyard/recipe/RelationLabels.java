@@ -8,7 +8,9 @@ import dev.sweepyard.data.Row;
 import dev.sweepyard.data.Spelling;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -67,6 +69,14 @@ public final class RelationLabels {
                     .sorted(Comparator.<String, Boolean>comparing(name -> !name.equals(negative))
                             .thenComparing(Comparator.naturalOrder()))
                     .toList();
+            Map<String, String> folded = new HashMap<>();
+            for (String name : seen) {
+                String twin = folded.put(name.toLowerCase(Locale.ROOT), name);
+                if (twin != null) {
+                    throw new BadInputException("the labels '" + twin + "' and '" + name
+                            + "' differ only in letter case. Spell them alike, or list both in data.labels.");
+                }
+            }
             names = KLUE.containsAll(seen) ? KLUE : seen;
         }
         if (names.size() > MAX_LABELS) {

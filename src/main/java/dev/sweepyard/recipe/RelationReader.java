@@ -13,6 +13,7 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -165,7 +166,7 @@ final class RelationReader {
                 part.apply(WORD).orElseThrow(() -> error(cells, "'" + role + "' has no word.")),
                 offset.applyAsInt(START),
                 offset.applyAsInt(END),
-                part.apply(TYPE).orElse(""));
+                part.apply(TYPE).orElse("").toUpperCase(Locale.ROOT));
     }
 
     private static BadInputException error(Cells cells, String problem) {

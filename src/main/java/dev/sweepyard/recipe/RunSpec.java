@@ -52,6 +52,15 @@ public record RunSpec(String task, Settings settings, PinnedModel model, DataPla
                 metric);
     }
 
+    /** In bytes, the least that a worker needs. Activations are left out, as batches can be split until they fit. */
+    public long memoryNeeded() {
+        boolean tapt = settings.get(TaptParameters.EPOCHS) > 0;
+        int frozen = tapt ? 0 : settings.get(TrainingParameters.FREEZE_LAYERS);
+        long trained = (model.layers() - frozen) * model.layerWeights() + (tapt ? model.tableWeights() : 0);
+        // A trained weight has its master, its working copy, its gradient and Adam's two moments.
+        return 16 * trained + 4L * frozen * model.layerWeights();
+    }
+
     public List<Stage> stages() {
         TaskDefinition definition = Tasks.named(task);
         List<Stage> stages = new ArrayList<>();

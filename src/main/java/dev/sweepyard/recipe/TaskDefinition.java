@@ -58,6 +58,11 @@ public interface TaskDefinition {
         return List.of();
     }
 
+    /** Those that leave some first training as it is: the decoding parameters, and any that call for a first pass. */
+    default List<Parameter<?>> parametersOfLaterStages() {
+        return decodingParameters();
+    }
+
     /** A name for what these settings do to predictions after training; empty if nothing. */
     default Optional<String> decoding(Settings trial) {
         return Optional.empty();

@@ -31,6 +31,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -77,7 +79,11 @@ public class Ensembles {
     /** In place of the one from any earlier end of the sweep. */
     void ofSweep(Sweep sweep) {
         Ensemble.delete("sweepId = ?1 and automatic = true", sweep.id);
-        build(List.of(sweep), Optional.empty(), sweep.file().ensemble());
+        Set<String> begun = members.ofSweep(sweep.id).stream()
+                .filter(trial -> trial.state() != Runs.State.CANCELLED)
+                .map(Candidate::name)
+                .collect(Collectors.toSet());
+        build(List.of(sweep), Optional.empty(), sweep.file().ensemble().among(begun));
     }
 
     private Ensemble build(List<Sweep> sweeps, Optional<String> name, EnsembleRule rule) {

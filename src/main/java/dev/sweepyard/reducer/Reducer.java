@@ -1,5 +1,6 @@
 package dev.sweepyard.reducer;
 
+import dev.sweepyard.artifact.Collector;
 import dev.sweepyard.config.Role;
 import dev.sweepyard.config.ServerConfig;
 import dev.sweepyard.data.BadInputException;
@@ -14,24 +15,29 @@ import jakarta.enterprise.event.Observes;
 import java.time.Duration;
 import java.util.function.Consumer;
 
-/** Ends each sweep whose trials have all ended, with its ensemble. */
+/** Ends each sweep whose trials have all ended, with its ensemble, and has checkpoints collected. */
 @ApplicationScoped
 class Reducer {
     private final Ensembles ensembles;
     private final Loop loop = new Loop("reducer", Duration.ofSeconds(5), this::reduceAll);
 
-    Reducer(Ensembles ensembles) {
+    private final Loop collection;
+
+    Reducer(Ensembles ensembles, Collector collector) {
+        this.collection = new Loop("collector", Duration.ofSeconds(15), collector::collect);
         this.ensembles = ensembles;
     }
 
     void start(@Observes StartupEvent event, ServerConfig config) {
-        if (config.roles().contains(Role.REDUCER)) {
+        if (config.has(Role.REDUCER)) {
             loop.start();
+            collection.start();
         }
     }
 
     void stop(@Observes ShutdownEvent event) {
         loop.stop();
+        collection.stop();
     }
 
     void onEvent(@Observes Event event) {
@@ -51,6 +57,7 @@ class Reducer {
             } catch (BadInputException e) {
                 ifStillWaiting(waiting.id, sweep -> sweep.end(e.getMessage()));
             }
+            collection.wake();
         }
     }
 

@@ -37,8 +37,9 @@ final class Truncation {
         }
         long needed = Arrays.stream(dispensability).filter(rank -> rank == 0).count();
         if (needed > maxLength) {
-            throw new BadInputException("max_length is " + maxLength
-                    + ", but the markers and one token of each entity take " + needed + ". Raise it.");
+            throw new BadInputException(
+                    "max_length is " + maxLength + ", but the markers and one token of each entity take " + needed
+                            + ". Raise it, up to the model's limit, or choose shorter markers.");
         }
         return IntStream.range(0, count)
                 .boxed()

@@ -23,17 +23,17 @@ public class Deletions {
                 String.class, "select name from " + ENSEMBLES + " and not automatic order by id", sweep, sweep);
     }
 
-    /** Returns the checkpoints that nothing refers to any more. */
-    public List<String> delete(long sweep) {
+    /** The collector then finds its files unreferenced. */
+    public void delete(long sweep) {
         sql.update("delete from " + ENSEMBLES, sweep, sweep);
-        List<String> checkpoints = sql.values(String.class, """
+        sql.update("""
                 delete from stage s
-                where id in (select stage_id from run_stage rs join run r on r.id = rs.run_id join trial t on t.id = r.trial_id where t.sweep_id = ?)
-                and not exists (select from run_stage rs join run r on r.id = rs.run_id join trial t on t.id = r.trial_id
-                                where t.sweep_id <> ? and rs.key = s.key and (rs.stage_id = s.id or r.state in ('queued', 'running')))
-                returning coalesce(checkpoint, '')
+                where id in (select stage_id from run_stage rs join run r on r.id = rs.run_id where r.sweep_id = ?)
+                and not exists (select from run_stage rs join run r on r.id = rs.run_id
+                                where r.sweep_id <> ? and rs.key = s.key and (rs.stage_id = s.id or r.state in ('queued', 'running')))
                 """, sweep, sweep);
         sql.update("delete from sweep where id = ?", sweep);
-        return checkpoints.stream().filter(name -> !name.isEmpty()).toList();
+        // Its ensembles may have been what kept trials of other sweeps.
+        sql.update("delete from tidy_sweep");
     }
 }

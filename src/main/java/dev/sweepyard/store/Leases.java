@@ -26,13 +26,15 @@ public class Leases {
         RELEASED
     }
 
-    private record Lapsed(long runId, String workerId, boolean started) {}
+    private record Lapsed(long id, long runId, String workerId, boolean started) {}
 
     private final Sql sql;
     private final Runs runs;
+    private final RunLog log;
     private final Duration period;
 
-    Leases(Sql sql, Runs runs, ServerConfig config) {
+    Leases(Sql sql, Runs runs, RunLog log, ServerConfig config) {
+        this.log = log;
         this.sql = sql;
         this.runs = runs;
         this.period = config.lease();
@@ -112,7 +114,7 @@ public class Leases {
         List<Lapsed> lapsed = sql.list(Lapsed.class, """
                 update attempt set state = case state when 'offered' then 'unclaimed' else 'lost' end, ended_at = now()
                 where id in (select id from attempt where active and lease_until < now() for update skip locked)
-                returning run_id, worker_id, started_at is not null as started
+                returning id, run_id, worker_id, started_at is not null as started
                 """);
         for (Lapsed attempt : lapsed) {
             // Its next heartbeat, if there is one, brings it back.
@@ -120,8 +122,8 @@ public class Leases {
                     "update worker set alive_until = now() where id = (select id from worker where id = ? for no key update skip locked)",
                     attempt.workerId());
             if (attempt.started()) {
-                runs.retryOrFail(
-                        attempt.runId(), "Its worker stopped answering. It may have been killed or run out of memory.");
+                runs.loseWorker(attempt.runId());
+                log.write(attempt.runId(), attempt.id(), "its worker stopped answering");
             } else {
                 runs.requeue(attempt.runId());
             }

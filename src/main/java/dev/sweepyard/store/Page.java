@@ -9,7 +9,8 @@ public record Page(int offset, @Nullable Integer limit) {
 
     public Page {
         if (offset < 0 || (limit != null && (limit < 1 || limit > MAX_LIMIT))) {
-            throw new BadInputException("offset must be from 0, and limit from 1 to " + MAX_LIMIT + ".");
+            throw new BadInputException(
+                    "offset must be a whole number from 0, and limit one from 1 to " + MAX_LIMIT + ".");
         }
     }
 

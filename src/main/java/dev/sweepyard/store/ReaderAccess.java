@@ -49,7 +49,7 @@ public class ReaderAccess {
     }
 
     void grant(@Observes StartupEvent event) {
-        if (config.roles().contains(Role.COORDINATOR)) {
+        if (config.has(Role.COORDINATOR)) {
             try {
                 source.setPassword(QuarkusTransaction.requiringNew().call(this::prepareRole));
             } catch (RuntimeException e) {
@@ -123,20 +123,22 @@ public class ReaderAccess {
     /** Returns the role's password. */
     private String prepareRole() {
         sql.lock("reader role");
-        String password = config.readerPassword().orElseGet(this::createRole);
+        boolean exists = sql.value(Boolean.class, "select true from pg_roles where rolname = ?", config.readerUser())
+                .isPresent();
+        String password = config.readerPassword().orElseGet(this::ownPassword);
+        // A role that exists, and whose password the operator gave, is the operator's.
+        if (!exists || config.readerPassword().isEmpty()) {
+            execute((exists ? "alter" : "create") + " role %1$I login password %2$L", password);
+        }
         execute("grant usage on schema results to %1$I", "");
         execute("grant select on all tables in schema results to %1$I", "");
         return password;
     }
 
-    private String createRole() {
+    private String ownPassword() {
         sql.update("insert into secret values ('reader', ?) on conflict do nothing", Home.newSecret());
-        String password = sql.value(String.class, "select value from secret where name = 'reader'")
+        return sql.value(String.class, "select value from secret where name = 'reader'")
                 .orElseThrow();
-        boolean exists = sql.value(Boolean.class, "select true from pg_roles where rolname = ?", config.readerUser())
-                .isPresent();
-        execute((exists ? "alter" : "create") + " role %1$I login password %2$L", password);
-        return password;
     }
 
     /** These statements take no parameters, so the server's format() does the quoting. */

@@ -27,6 +27,11 @@ public class Results {
             """;
     private static final String PROGRESS = """
             select s.sweep_id as id, s.name, s.state, s.end_reason, s.planned_trials, s.metric, totals.*,
+                   (select format('a run needs %s%s, which no worker has', pg_size_pretty(r.memory_needed),
+                                  case when r.needs_bf16 then ' and bf16' end)
+                    from run r where r.sweep_id = s.sweep_id and r.state = 'queued'
+                    and (select not bool_or(fits(r.memory_needed, r.needs_bf16, w.memory, w.gpu, w.precision))
+                         from worker w where alive_until > now()) limit 1) as unfit,
                    array(select json_build_object('trial', r.trial_id, 'activity', a.activity,
                                                   'step', coalesce(st.step, 0), 'steps', coalesce(st.steps, 0))
                          from attempt a join run r on r.id = a.run_id join trial t on t.id = r.trial_id

@@ -17,8 +17,7 @@ public class Rungs {
     }
 
     public Sweep sweepOf(long run) {
-        return Sweep.findById(sql.value(
-                        Long.class, "select sweep_id from trial t join run r on r.trial_id = t.id where r.id = ?", run)
+        return Sweep.findById(sql.value(Long.class, "select sweep_id from run where id = ?", run)
                 .orElseThrow());
     }
 
@@ -31,10 +30,10 @@ public class Rungs {
                 merit);
     }
 
-    /** The merits at a rung of this run and of the sweep's others on the same fold and repeat, unless they diverged. */
+    /** The merits at a rung of this run and of the sweep's others on the same fold and repeat, unless they diverged. Runs that share their training count once. */
     public List<Double> merits(long run, int rung) {
         return sql.values(Double.class, """
-                select g.merit
+                select distinct on (training_key(r.id)) g.merit
                 from run mine join trial own on own.id = mine.trial_id
                 join trial t on t.sweep_id = own.sweep_id
                 join run r on r.trial_id = t.id and r.fold = mine.fold and r.state <> 'diverged'
@@ -45,14 +44,17 @@ public class Rungs {
     }
 
     /**
-     * Not a hand-picked trial, and not the last that can still finish: on different folds, two trials can each be the
+     * Not a hand-picked trial, not a run whose training another of the sweep has finished, and not the last that can still finish: on different folds, two trials can each be the
      * other's better. The lock holds until the caller has recorded its decision.
      */
     @Transactional(Transactional.TxType.MANDATORY)
     public boolean mayStop(long run) {
         sql.lock("early stopping");
         return sql.value(Boolean.class, """
-                select own.name is null and exists (
+                select own.name is null and not exists (
+                    select from run_stage rs join run r on r.id = rs.run_id
+                    where rs.key = training_key(mine.id) and r.sweep_id = mine.sweep_id and r.state = 'finished')
+                and exists (
                     select from trial t where t.sweep_id = own.sweep_id and t.id <> own.id and not exists (
                         select from run r where r.trial_id = t.id and r.state not in ('queued', 'running', 'finished')))
                 from run mine join trial own on own.id = mine.trial_id where mine.id = ?

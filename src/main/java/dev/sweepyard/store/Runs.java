@@ -2,6 +2,7 @@ package dev.sweepyard.store;
 
 import dev.sweepyard.hub.PinnedModel;
 import dev.sweepyard.recipe.DataPlan;
+import dev.sweepyard.recipe.Precision;
 import dev.sweepyard.recipe.RunSpec;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.TrainingParameters;
@@ -10,14 +11,14 @@ import jakarta.transaction.Transactional;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The queue of runs, and their outcomes. */
 @ApplicationScoped
 @Transactional
 public class Runs {
     private static final int MAX_FAILURES = 3;
-    private static final String IN_SWEEP = "trial_id in (select id from trial where sweep_id = ?)";
+    private static final int MAX_LOSSES = 5;
+    private static final String IN_SWEEP = "sweep_id = ?";
     private static final String OPEN = "select id from run r where state in ('queued', 'running') and ";
     /** Whether the trial of the run r can no longer get a score. */
     private static final String TRIAL_IS_LOST =
@@ -40,11 +41,14 @@ public class Runs {
         this.sql = sql;
     }
 
-    public void enqueue(long trial, RunSpec spec) {
+    public void enqueue(Trial trial, RunSpec spec) {
         long run = sql.value(
                         Long.class,
-                        "insert into run (trial_id, model, fold, seed, state) values (?, ?, ?, ?, 'queued') returning id",
-                        trial,
+                        "insert into run (trial_id, sweep_id, memory_needed, needs_bf16, model, fold, seed, state) values (?, ?, ?, ?, ?, ?, ?, 'queued') returning id",
+                        trial.id,
+                        trial.sweepId,
+                        spec.memoryNeeded(),
+                        spec.settings().get(TrainingParameters.PRECISION) == Precision.BF16,
                         spec.model(),
                         spec.data().fold(),
                         spec.settings().get(TrainingParameters.SEED))
@@ -62,30 +66,38 @@ public class Runs {
     }
 
     /** Records a trial whose values cannot work together. */
-    public void refuse(long trial, RunSpec spec, String reason) {
+    public void refuse(Trial trial, RunSpec spec, String reason) {
         sql.update(
-                "insert into run (trial_id, model, seed, state, error) values (?, ?, ?, 'failed', ?)",
-                trial,
+                "insert into run (trial_id, sweep_id, model, seed, state, error) values (?, ?, ?, ?, 'failed', ?)",
+                trial.id,
+                trial.sweepId,
                 spec.model(),
                 spec.settings().get(TrainingParameters.SEED),
                 reason);
     }
 
-    /**
-     * A queued run of the sweep, for choice one of the given model. A run that needs a stage which another is about to compute is
-     * passed over: it will find that stage finished.
-     */
-    public Optional<Long> nextRunnable(long sweep, @Nullable String modelRevision) {
+    /** A run of the sweep that can start and fits the worker, for choice one of the model that the worker used last. */
+    public Optional<Long> nextRunnable(long sweep, Workers.Free worker) {
         return sql.value(Long.class, """
-                with claimed as materialized (
-                    select theirs.key from attempt a join run_stage theirs using (run_id)
-                    where a.active and not exists (select from stage s where s.key = theirs.key and s.reusable))
-                select r.id from run r join trial t on t.id = r.trial_id
-                where t.sweep_id = ? and r.state = 'queued'
-                  and not exists (select from run_stage mine join claimed using (key) where mine.run_id = r.id)
-                order by r.model ->> 'revision' is distinct from ?, r.id
-                limit 1
-                """, sweep, modelRevision);
+                select r.id from runnable_run r, worker w where r.sweep_id = ? and w.id = ?
+                and fits(r.memory_needed, r.needs_bf16, w.memory, w.gpu, w.precision)
+                order by r.model ->> 'revision' is distinct from w.last_model, r.id limit 1
+                """, sweep, worker.id());
+    }
+
+    public int count(long sweep, State open) {
+        // The first test lets the partial index serve whatever the argument.
+        return sql.value(
+                        Integer.class,
+                        "select count(*) from run where state in ('queued', 'running') and sweep_id = ? and state = ?",
+                        sweep,
+                        open)
+                .orElseThrow();
+    }
+
+    public boolean isRestoring(long run) {
+        return sql.value(Boolean.class, "select restoring from run where id = ?", run)
+                .orElseThrow();
     }
 
     /** A sweep's runs that are queued or running. */
@@ -106,17 +118,34 @@ public class Runs {
         return sql.values(Long.class, OPEN + TRIAL_IS_LOST);
     }
 
-    public void requeueCancelled(long sweep) {
-        sql.update(
-                "update run r set state = 'queued' where state = 'cancelled' and " + IN_SWEEP + " and not "
-                        + TRIAL_IS_LOST,
-                sweep);
+    /** Not those of an earlier space, which run again only if the search comes to their point. */
+    public void requeueCancelled(Sweep sweep) {
+        requeueCancelled(sweep, "revision >= ?", sweep.spaceRevision);
+    }
+
+    /** Returns whether a cancelled trial has this point. It then belongs to the present space. */
+    public boolean revive(Sweep sweep, String fingerprint) {
+        return sql.update(
+                                "update trial set revision = ? where sweep_id = ? and fingerprint = ?",
+                                sweep.revision,
+                                sweep.id,
+                                fingerprint)
+                        > 0
+                && requeueCancelled(sweep, "fingerprint = ?", fingerprint) > 0;
+    }
+
+    private int requeueCancelled(Sweep sweep, String trials, Object argument) {
+        return sql.update(
+                "update run r set state = 'queued' where state = 'cancelled' and trial_id in (select id from trial where sweep_id = ? and "
+                        + trials + ") and not " + TRIAL_IS_LOST,
+                sweep.id,
+                argument);
     }
 
     /** With the runs that were cancelled for their sake, and not those whose values cannot work together. Returns how many. */
     public int requeueFailed(long sweep) {
         return sql.update("""
-                update run r set state = 'queued', failures = 0, error = null
+                update run r set state = 'queued', failures = 0, losses = 0, error = null
                 where state in ('failed', 'cancelled') and exists (select from run_stage where run_id = r.id)
                 and trial_id in (select trial_id from trial_outcome where sweep_id = ? and state = 'failed')
                 """, sweep);
@@ -161,6 +190,21 @@ public class Runs {
                 "update run set failures = failures + 1, error = ?, state = case when failures + 1 < ? then 'queued' else 'failed' end where id = ?",
                 error,
                 MAX_FAILURES,
+                run);
+    }
+
+    /** A lost worker is most often a preempted one. Only a run that keeps losing them without getting on is taken for the cause. */
+    public void loseWorker(long run) {
+        sql.update(
+                """
+                update run set losses = losses + 1, state = case when losses + 1 < ? then 'queued' else 'failed' end,
+                               error = case when losses + 1 < ? then error else ? end
+                where id = ?
+                """,
+                MAX_LOSSES,
+                MAX_LOSSES,
+                "It lost " + MAX_LOSSES
+                        + " workers in a row before it could save anything. It may crash them, or use up their memory.",
                 run);
     }
 

@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 @Transactional
 public class Standings {
-    /** A sweep's use of the workers. The last attempt is 0 if it has had none. */
-    public record Usage(int running, long lastAttempt) {}
 
     /** A trial with its score. */
     public record Scored(long trial, double score) {}
@@ -26,13 +24,6 @@ public class Standings {
 
     Standings(Sql sql) {
         this.sql = sql;
-    }
-
-    public Usage usage(long sweep) {
-        return sql.first(Usage.class, """
-                select count(*) filter (where a.active) as running, coalesce(max(a.id), 0) as last_attempt
-                from attempt a join run r on r.id = a.run_id join trial t on t.id = r.trial_id where t.sweep_id = ?
-                """, sweep).orElseThrow();
     }
 
     /** How long at least one of its runs has been under way. A lost attempt ends with its lease. */
@@ -53,14 +44,24 @@ public class Standings {
                 sweep.maximize ? -1 : 1);
     }
 
-    /** The first error, if the first trials that the user has not yet heard of have all failed and none other has scored. */
-    public Optional<String> failureOfFirst(Sweep sweep, int trials) {
+    /** The first error, if the first trials that the user has not yet heard of have all ended in these states and none other has scored. */
+    public Optional<String> failureOfFirst(Sweep sweep, int trials, String... states) {
         return sql.value(String.class, """
                 select (array_agg(error order by trial_id))[1] from trial_outcome
                 where trial_id = any (array(select id from trial where sweep_id = ? order by id offset ? limit ?))
-                having count(*) filter (where state = 'failed') = ?
-                """, sweep.id, sweep.forgivenTrials, trials, trials)
+                having count(*) filter (where state = any (?)) = ?
+                """, sweep.id, sweep.forgivenTrials, trials, states, trials)
                 .filter(error -> best(sweep).isEmpty());
+    }
+
+    /** Whether a trial has this point, other than one that was cancelled. */
+    public boolean hasTried(long sweep, String fingerprint) {
+        return sql.value(
+                        Boolean.class,
+                        "select o.state <> 'cancelled' from trial t join trial_outcome o on o.trial_id = t.id where t.sweep_id = ? and t.fingerprint = ?",
+                        sweep,
+                        fingerprint)
+                .orElse(false);
     }
 
     /** Those of the sweeps that it starts from too, by its own metric. */

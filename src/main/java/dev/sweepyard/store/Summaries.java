@@ -36,6 +36,8 @@ public final class Summaries {
             @Nullable Double trainExamplesPerS,
             @Nullable String error,
             @Nullable String stopReason,
+            boolean pinned,
+            boolean collected,
             List<Long> runs) {}
 
     /** An ensemble. The comparison is by the named metric. */
@@ -51,7 +53,7 @@ public final class Summaries {
     /** A trial's share in an ensemble. */
     public record Member(long trial, double weight) {}
 
-    /** How far a sweep has come. It has no planned number of trials if its search has no end. */
+    /** How far a sweep has come. It has no planned number of trials if its search has no end. {@code unfit} says if a run fits none of the live workers. */
     public record SweepProgress(
             long id,
             String name,
@@ -61,6 +63,7 @@ public final class Summaries {
             int endedTrials,
             String metric,
             @Nullable Double bestScore,
+            @Nullable String unfit,
             List<Activity> running) {
         public boolean ended() {
             return !Set.of(Sweep.RUNNING, Sweep.PAUSED, Sweep.REDUCING).contains(state);
@@ -106,11 +109,12 @@ public final class Summaries {
             String id,
             String host,
             String device,
+            long memory,
             String precision,
             @Nullable String warning,
             @Nullable Long run) {}
 
-    /** The answer to a submission. It is resumed if the sweep was there before. */
+    /** The answer to a submission. It is resumed if an earlier sweep goes on, in place of a new one. */
     public record Receipt(
             long id, String name, @Nullable Integer plannedTrials, boolean resumed, List<String> notices) {}
 }

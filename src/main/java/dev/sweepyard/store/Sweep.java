@@ -53,6 +53,13 @@ public class Sweep extends PanacheEntityBase {
     public @Nullable Integer plannedTrials;
 
     public int trialCount;
+    public int parallelism;
+    /** How many of the best trials keep their checkpoints. */
+    public int keptTop;
+    /** Whether all its checkpoints stay until it ends, as later trials may build on them. */
+    public boolean sharesStages;
+    /** The latest attempt at any of its runs, which tells whose turn it is. */
+    public long lastAttempt;
     /** Hand-picked trials take the first indices, and the search's points those after. */
     public long nextPoint;
 
@@ -118,6 +125,9 @@ public class Sweep extends PanacheEntityBase {
         models = Json.write(pinned);
         warmStart = Json.write(earlierSweeps);
         plannedTrials = file.plannedTrials();
+        parallelism = file.allowance().parallelism();
+        keptTop = file.ensemble().topK();
+        sharesStages = file.sharesFineTuning();
         Integer seed = file.seed();
         searchSeed = seed == null ? searchSeed : seed;
     }

@@ -43,8 +43,4 @@ public class Trial extends PanacheEntityBase {
         trial.persist();
         return trial;
     }
-
-    public static boolean exists(long sweepId, String fingerprint) {
-        return count("sweepId = ?1 and fingerprint = ?2", sweepId, fingerprint) > 0;
-    }
 }

@@ -22,16 +22,18 @@ public class Workers {
             String id,
             String host,
             String device,
+            boolean gpu,
+            long memory,
             Precision precision,
             @Nullable String warning,
             int partition) {}
 
-    /** A worker with no job, and the revision of the model that it used last. */
-    public record Free(
-            String id,
-            Precision precision,
-            int partition,
-            @Nullable String lastModel) {}
+    /** A worker with no job. */
+    public record Free(String id, boolean gpu, long memory, Precision precision, int partition) {
+        public boolean isLike(Free other) {
+            return gpu == other.gpu && memory == other.memory && precision == other.precision;
+        }
+    }
 
     private final Sql sql;
     private final Duration period;
@@ -45,13 +47,15 @@ public class Workers {
     public void advertise(Profile worker) {
         sql.update(
                 """
-                insert into worker (id, host, device, precision, warning, partition, alive_until)
-                values (?, ?, ?, ?, ?, ?, now() + ?::interval)
+                insert into worker (id, host, device, gpu, memory, precision, warning, partition, alive_until)
+                values (?, ?, ?, ?, ?, ?, ?, ?, now() + ?::interval)
                 on conflict (id) do update set alive_until = excluded.alive_until
                 """,
                 worker.id(),
                 worker.host(),
                 worker.device(),
+                worker.gpu(),
+                worker.memory(),
                 worker.precision(),
                 worker.warning(),
                 worker.partition(),

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param parallelism the most runs at once
  */
 public record Allowance(@Nullable Integer runCap, @Nullable Duration timeBudget, int priority, int parallelism) {
-    static final int MAX_TRIALS = 100_000;
+    public static final int MAX_TRIALS = 100_000;
     static final ValueType<Integer> PRIORITY = ValueType.whole(-100, 100);
     static final Pattern DURATION =
             Pattern.compile("^(?:(\\d{1,4})d)? ?(?:(\\d{1,6})h)? ?(?:(\\d{1,6})m)? ?(?:(\\d{1,9})s)?$");

@@ -44,7 +44,10 @@ final class DistributionParser {
 
     static Distribution parse(Field spec) {
         if (!spec.json().isObject()) {
-            if (spec.json().isArray() || spec.json().isNull()) {
+            if (spec.json().isNull()) {
+                throw spec.error("it has no value. Give one, or name it under 'ignore'.");
+            }
+            if (spec.json().isArray()) {
                 throw spec.error(
                         "write {value: [...]} if this list is one value, as a list of stages is, or {values: [...]} to try each item.");
             }

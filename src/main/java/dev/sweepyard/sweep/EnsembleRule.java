@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.sweepyard.ensemble.Weighting;
 import dev.sweepyard.recipe.ValueType;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,15 @@ public record EnsembleRule(
 
     /** A chosen trial. Its weight is null unless the method is {@code given}. */
     public record Member(String trial, @Nullable Double weight) {}
+
+    /** For a sweep that was cut short: without the members that never ran. If that is all of them, its best trials stand in. */
+    public EnsembleRule among(Set<String> trials) {
+        List<Member> present = members.stream()
+                .filter(member -> trials.contains(member.trial()))
+                .toList();
+        return new EnsembleRule(
+                topK, present.isEmpty() && method.equals(GIVEN) ? DEFAULT.method() : method, present, round);
+    }
 
     static EnsembleRule parse(Field section) {
         List<Member> members =

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 /** A value in a sweep file, with its place there for messages. */
 public record Field(TextFile file, int line, String path, JsonNode json, Map<String, Field> children) {
     /** The name of the file that a value has when it comes from a flag or a request. */
-    static final String OPTIONS = "The options";
+    static final String OPTIONS = "In the options";
 
     public BadInputException error(String problem) {
         return new BadInputException(notice(problem));
@@ -29,7 +29,7 @@ public record Field(TextFile file, int line, String path, JsonNode json, Map<Str
     String notice(String remark) {
         String placed = path.isEmpty() ? remark : path + ": " + remark;
         return isOption()
-                ? OPTIONS + ", " + placed
+                ? OPTIONS + ": " + placed
                 : String.valueOf(file.error(line, placed).getMessage());
     }
 

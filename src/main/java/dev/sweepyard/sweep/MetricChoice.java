@@ -6,6 +6,7 @@ import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.ValueType;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record MetricChoice(String name, Goal goal, @Nullable Double target) {
     private static final Pattern SPLIT = Pattern.compile("^(eval|validation|valid|val|dev|test|train)[^a-z0-9]+");
+    private static final Pattern UP_TO_ONE = Pattern.compile("pearson|spearman|accuracy");
     private static final List<String> IMPUTATION = List.of("impute", "impute_while_running");
     private static final ImmutableMap<String, String> SPELLINGS = ImmutableMap.of(
             "f1",
@@ -62,8 +64,11 @@ public record MetricChoice(String name, Goal goal, @Nullable Double target) {
                     .error("this would look for the worst " + name + ". Write '"
                             + goal.name().toLowerCase(Locale.ROOT) + "'.");
         }
-        return new MetricChoice(
-                name, goal, section.find("target", ValueType.NUMBER).orElse(null));
+        Optional<Double> target = section.find("target", ValueType.NUMBER);
+        if (target.orElse(0.0) > 1 && UP_TO_ONE.matcher(name).find()) {
+            throw section.get("target").error(name + " is at most 1, so this would never be reached.");
+        }
+        return new MetricChoice(name, goal, target.orElse(null));
     }
 
     private static String name(Field field, TaskDefinition task, Consumer<String> notices) {

@@ -14,10 +14,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Finds our parameter for a name in a sweep file: by {@code rename}, by an alias, or by its part after a group. */
 final class ParameterNames {
     private static final String TAPT = "tapt";
+    /** Evaluation's batch size is not training's, nor the split's seed a trial's. */
+    private static final Pattern NOT_OF_TRAINING =
+            Pattern.compile("(?i)(.*[.-])?((eval|val|valid|validation|test)[.-].*|data(set)?[.-]seed)");
 
     private final List<Parameter<?>> known;
     private final Map<String, Parameter<?>> renamed = new HashMap<>();
@@ -47,10 +52,23 @@ final class ParameterNames {
             throw requireNonNull(leaves.get(first))
                     .error("there is no such parameter. " + suggest(first)
                             + (unknown.size() > 1
-                                    ? " Also unknown: " + String.join(", ", unknown.subList(1, unknown.size())) + "."
+                                    ? " Also unknown: "
+                                            + unknown.stream()
+                                                    .skip(1)
+                                                    .map(name -> name
+                                                            + nearest(name)
+                                                                    .map(ours -> " (" + ours + "?)")
+                                                                    .orElse(""))
+                                                    .collect(Collectors.joining(", "))
+                                            + "."
                                     : "")
                             + " 'rename: {%s: NAME}' or --rename gives it one of our names; 'ignore: [%s]' or --ignore leaves it out."
-                                    .formatted(first, String.join(", ", unknown)));
+                                    .formatted(
+                                            first,
+                                            unknown.stream()
+                                                    .filter(name -> name.equals(first)
+                                                            || nearest(name).isEmpty())
+                                                    .collect(Collectors.joining(", "))));
         }
         return leaves;
     }
@@ -77,6 +95,9 @@ final class ParameterNames {
         if (renamed.containsKey(written)) {
             return Optional.of(renamed.get(written));
         }
+        if (NOT_OF_TRAINING.matcher(written).matches()) {
+            return Optional.empty();
+        }
         List<String> parts = Splitter.onPattern("[.-]")
                 .splitToList(written.toLowerCase(Locale.ROOT).replaceFirst("\\.type$|(?<!model)\\.name$", ""));
         // The longest ending that we know: `train.learning_rate` is learning_rate, and `scheduler.gamma`
@@ -96,10 +117,12 @@ final class ParameterNames {
     }
 
     private String suggest(String written) {
+        return nearest(written).map(name -> "Did you mean '" + name + "'?").orElse("docs/parameters.md lists them.");
+    }
+
+    private Optional<String> nearest(String written) {
         return Spelling.nearest(
-                        written.replaceFirst(".*[.-]", ""),
-                        known.stream().map(Parameter::name).toList())
-                .map(name -> "Did you mean '" + name + "'?")
-                .orElse("docs/parameters.md lists them.");
+                written.replaceFirst(".*[.-]", ""),
+                known.stream().map(Parameter::name).toList());
     }
 }

@@ -24,6 +24,12 @@ public record Point(@Nullable String name, Map<String, JsonNode> values) {
         return new Settings(byParameter);
     }
 
+    Point with(String key, JsonNode value) {
+        Map<String, JsonNode> changed = new HashMap<>(values);
+        changed.put(key, value);
+        return new Point(name, changed);
+    }
+
     public String modelName() {
         return settings().get(TrainingParameters.MODEL_NAME);
     }

@@ -136,9 +136,10 @@ public final class SweepData {
     private void checkSplit(DataPlan plan) {
         Splits splits = plan.load(file.task(), this::rows);
         String part = plan.fold() == 0 ? "the hold-out" : "fold " + plan.fold();
-        if (splits.validation().isEmpty()) {
-            throw new BadInputException(train.name() + " has too few different rows to give " + part
-                    + " any. Add rows, or a validation file.");
+        if (splits.validation().size() < 2) {
+            throw new BadInputException(train.name() + " has too few different rows of each label to give " + part
+                    + " two. Add rows, use " + (plan.fold() == 0 ? "a larger hold-out" : "fewer folds")
+                    + ", or give a validation file.");
         }
         Role.TRAIN.check("What " + part + " leaves of " + train.name(), splits.train());
         Role.VALIDATION.check(

@@ -172,6 +172,18 @@ public record SweepFile(
         return points > Allowance.MAX_TRIALS ? null : (int) points;
     }
 
+    /** Whether one trial may build on another's fine-tuning: they can be equal but for what comes after some of it. */
+    public boolean sharesFineTuning() {
+        List<Parameter<?>> later = ImmutableList.<Parameter<?>>builder()
+                .add(task.stageParameters().stages())
+                .addAll(task.parametersOfLaterStages())
+                .build();
+        return Double.isFinite(size(method, space))
+                && axes.stream()
+                        .anyMatch(axis -> later.contains(axis.parameter())
+                                && axis.distribution().count() > 1);
+    }
+
     /** Whether the space, or any hand-picked trial, gives this parameter a value. */
     public boolean sets(Parameter<?> parameter) {
         return axes.stream().anyMatch(axis -> axis.key().equals(parameter.name()))

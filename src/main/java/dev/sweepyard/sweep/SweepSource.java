@@ -31,10 +31,6 @@ public record SweepSource(TextFile file, ObjectNode overrides) {
         return keys().retain(keys).equals(other.keys().retain(keys));
     }
 
-    public boolean agreesOutside(SweepSource other, List<String> keys) {
-        return keys().remove(keys).equals(other.keys().remove(keys));
-    }
-
     /** Through text, so that equal numbers are equal nodes. */
     private ObjectNode keys() {
         return Json.read(root().json().toString(), ObjectNode.class);
@@ -48,7 +44,7 @@ public record SweepSource(TextFile file, ObjectNode overrides) {
     }
 
     private static Field options(String text) {
-        return YamlReader.read(TextFile.of(Field.OPTIONS, text));
+        return YamlReader.read(TextFile.of(Field.OPTIONS, text.isBlank() ? "{}" : text));
     }
 
     private static Field merge(Field base, Field over) {

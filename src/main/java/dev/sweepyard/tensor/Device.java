@@ -2,6 +2,7 @@ package dev.sweepyard.tensor;
 
 import ai.djl.engine.EngineException;
 import com.google.common.base.Suppliers;
+import dev.sweepyard.data.BadInputException;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -9,9 +10,10 @@ import java.util.function.Supplier;
  * Where this process computes.
  *
  * @param id libtorch's name for it
+ * @param memory in bytes
  * @param warning set if the machine has a card that is not being used
  */
-public record Device(String id, String description, boolean hasBf16, Optional<String> warning) {
+public record Device(String id, String description, long memory, boolean hasBf16, Optional<String> warning) {
     static final String HOST = "cpu";
     private static final String FIRST_GPU = "cuda:0";
     private static final Supplier<Device> CURRENT = Suppliers.memoize(Device::detect);
@@ -27,27 +29,39 @@ public record Device(String id, String description, boolean hasBf16, Optional<St
 
     private static Device detect() {
         Optional<Hardware.Card> card = Hardware.firstCard();
-        if (libtorchSeesGpu()) {
+        String name = card.map(Hardware.Card::name).orElse("GPU");
+        if (libtorchRunsOnGpu(
+                name,
+                () -> Scope.run(() -> Operator.ZEROS
+                        .call(new long[] {1}, DataType.FLOAT32.code(), FIRST_GPU)
+                        .plus(1)))) {
             return new Device(
                     FIRST_GPU,
-                    card.map(Hardware.Card::name).orElse("GPU"),
+                    name,
+                    card.map(Hardware.Card::memory).orElse(Long.MAX_VALUE),
                     card.filter(Hardware.Card::hasBf16).isPresent(),
                     Optional.empty());
         }
         return new Device(
                 HOST,
                 "CPU",
+                Hardware.hostMemory(),
                 Hardware.processorHasBf16(),
                 card.map(
-                        unused -> "This machine has a GPU (" + unused.name()
+                        unused -> "This machine has a GPU (" + name
                                 + "), but this libtorch cannot use it, so training runs on the CPU. Set PYTORCH_LIBRARY_PATH to the lib folder of libtorch 2.7.1+cu128 (docs/operations.md)."));
     }
 
-    private static boolean libtorchSeesGpu() {
+    /** A CUDA build that sees a card which it has no kernels for is refused: it was meant to use that card. */
+    static boolean libtorchRunsOnGpu(String card, Runnable kernel) {
         try {
-            Scope.run(() -> Operator.ZEROS.call(new long[] {1}, DataType.FLOAT32.code(), FIRST_GPU));
+            kernel.run();
             return true;
-        } catch (EngineException noCuda) {
+        } catch (EngineException e) {
+            if (String.valueOf(e.getMessage()).contains("no kernel image")) {
+                throw new BadInputException("This build of libtorch has no kernels for the " + card
+                        + ". Use another card, or a build that supports it.");
+            }
             return false;
         }
     }

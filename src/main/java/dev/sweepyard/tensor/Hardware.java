@@ -2,6 +2,7 @@ package dev.sweepyard.tensor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sweepyard.config.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ final class Hardware {
     private static final double FIRST_BF16_CAPABILITY = 8.0;
 
     /** An NVIDIA card. */
-    record Card(String name, double computeCapability) {
+    record Card(String name, double computeCapability, long memory) {
         boolean hasBf16() {
             return computeCapability >= FIRST_BF16_CAPABILITY;
         }
@@ -31,15 +32,32 @@ final class Hardware {
         }
     }
 
+    /** A container's limit, if it has one. */
+    static long hostMemory() {
+        return java.lang.management.ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class)
+                .getTotalMemorySize();
+    }
+
+    /** The first of those that CUDA shows this process. */
     static Optional<Card> firstCard() {
+        String id = Environment.get("CUDA_VISIBLE_DEVICES")
+                .map(ids -> ids.replaceFirst(",.*", ""))
+                .orElse("0");
         try {
-            Process query = new ProcessBuilder("nvidia-smi", "--query-gpu=name,compute_cap", "--format=csv,noheader")
+            Process query = new ProcessBuilder(
+                            "nvidia-smi",
+                            "--id=" + id,
+                            "--query-gpu=name,compute_cap,memory.total",
+                            "--format=csv,noheader,nounits")
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
-            Matcher card = Pattern.compile("(.+), (\\d+\\.\\d+)")
+            Matcher card = Pattern.compile("(.+), (\\d+\\.\\d+), (\\d+)?")
                     .matcher(new String(query.getInputStream().readAllBytes(), UTF_8));
             return card.find()
-                    ? Optional.of(new Card(card.group(1), Double.parseDouble(card.group(2))))
+                    ? Optional.of(new Card(
+                            card.group(1),
+                            Double.parseDouble(card.group(2)),
+                            card.group(3) == null ? hostMemory() : Long.parseLong(card.group(3)) << 20))
                     : Optional.empty();
         } catch (IOException noDriver) {
             return Optional.empty();

@@ -65,6 +65,10 @@ public final class Safetensors {
         return entries.keySet();
     }
 
+    public boolean hasShape(String name, long... shape) {
+        return entries.containsKey(name) && Arrays.equals(entries.get(name).shape(), shape);
+    }
+
     /** A read-only host tensor that maps the file. Copy whatever must outlive the current scope. */
     public Tensor map(String name) {
         Entry entry = requireNonNull(entries.get(name), name);

@@ -62,6 +62,8 @@ public final class Torch {
             List<Optional<Tensor>> results = new ArrayList<>();
             unwrap(NATIVES.moduleRunMethod(MODULE, operator.name(), values, true, false), results);
             return results;
+        } catch (RuntimeException e) {
+            throw OutOfTensorMemoryException.inPlaceOf(e);
         } finally {
             for (int i = 0; i < made; i++) {
                 NATIVES.torchDeleteIValue(values[i]);

@@ -20,8 +20,8 @@ public final class Decoding {
         Decoded decoded = task.decode(
                 validation,
                 test,
-                inputs ->
-                        Scope.call(() -> TaskModel.load(stage, task, List.of()).predict(inputs, stage.listener())));
+                inputs -> Scope.call(
+                        () -> TaskModel.load(stage, task, List.of()).predict(inputs, stage.listener()::checkStaying)));
         Map<String, Double> metrics = run.definition().score(run.splits(), decoded.validation(), decoded.test());
         decoded.fittedValidation()
                 .ifPresent(fitted -> run.definition()

@@ -12,13 +12,18 @@ import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One fine-tuning stage. It hands on the checkpoint that scored best on validation. */
 public final class FineTuning implements Objective {
-    private record Evaluation(int step, double score, double[][] predictions, Readout readout) {}
+    private static final String BEST_STEP = "best_step";
+    private static final String BEST_SCORE = "best_score";
+    private static final String SINCE_BEST = "evaluations_since_best";
+
+    private record Evaluation(double[][] predictions, Readout readout) {}
 
     private final StageInputs stage;
     private final RunInputs run;
@@ -27,7 +32,11 @@ public final class FineTuning implements Objective {
     private final TaskModel model;
     private final List<Tokens> validation;
     private final WeightSet.Snapshot bestWeights;
+    /** Null before the first evaluation, and if an earlier attempt made the best one. */
     private @Nullable Evaluation best;
+
+    private int bestStep;
+    private double bestScore = Double.NaN;
     private int evaluationsSinceBest;
 
     private FineTuning(StageInputs stage, Task task) {
@@ -51,14 +60,19 @@ public final class FineTuning implements Objective {
     private StageResult train() {
         Throughput throughput =
                 new TrainingLoop(model.weights(), this, stage.settings(), seed(stage), stage.listener()).run();
-        Evaluation chosen = requireNonNull(best, "the last step is always evaluated");
+        // So near its end, a stage that is preempted had better finish.
+        Runnable check = stage.listener()::checkWanted;
         bestWeights.restore();
+        Evaluation chosen = best != null ? best : predictValidation(bestStep, check);
         Readout readout = chosen.readout().foldInto(model.head());
         model.weights().save(stage.checkpoint());
-
-        double[][] test = predict(task.encode(run.splits().test()), readout, chosen.step());
-        Map<String, Double> metrics = run.definition().score(run.splits(), chosen.predictions(), test);
-        return new StageResult(chosen.step(), metrics, chosen.predictions(), test, throughput);
+        double[][] test = predict(task.encode(run.splits().test()), readout, bestStep, check);
+        return new StageResult(
+                bestStep,
+                run.definition().score(run.splits(), chosen.predictions(), test),
+                chosen.predictions(),
+                test,
+                throughput);
     }
 
     @Override
@@ -72,21 +86,22 @@ public final class FineTuning implements Objective {
     }
 
     @Override
-    public Tensor loss(List<Integer> rows, Pass pass) {
+    public Forward loss(List<Integer> rows, Pass pass) {
         List<Example> batch = Holdout.pick(task.trainingExamples(), rows);
-        return loss.of(model.forward(batch.stream().map(Example::tokens).toList(), pass), batch);
+        return model.forward(batch.stream().map(Example::tokens).toList(), pass)
+                .then(outputs -> loss.of(outputs, batch));
     }
 
     @Override
     public boolean evaluate(Progress progress) {
-        Readout readout = task.fitReadout(stage.settings(), inputs -> model.predict(inputs, stage.listener()));
-        double[][] predictions = predict(validation, readout, progress.step());
-        Map<String, Double> metrics = run.definition().score(run.splits(), predictions, new double[0][]);
+        Evaluation evaluation = predictValidation(progress.step(), stage.listener()::checkStaying);
+        Map<String, Double> metrics = run.definition().score(run.splits(), evaluation.predictions(), new double[0][]);
         stage.listener().report(progress, metrics);
-
         double score = metrics.getOrDefault(Metric.VALIDATION + run.metric().name(), Double.NaN);
-        if (best == null || run.metric().goal().improves(score, best.score())) {
-            best = new Evaluation(progress.step(), score, predictions, readout);
+        if (bestStep == 0 || run.metric().goal().improves(score, bestScore)) {
+            best = evaluation;
+            bestStep = progress.step();
+            bestScore = score;
             bestWeights.update();
             evaluationsSinceBest = 0;
             return true;
@@ -95,8 +110,33 @@ public final class FineTuning implements Objective {
                 < stage.settings().find(TrainingParameters.PATIENCE).orElse(Integer.MAX_VALUE);
     }
 
-    private double[][] predict(List<Tokens> inputs, Readout readout, int step) {
-        double[][] predictions = readout.apply(model.predict(inputs, stage.listener()));
+    @Override
+    public Map<String, Double> counters() {
+        Map<String, Double> counters = new HashMap<>(
+                Map.of(BEST_STEP, (double) bestStep, BEST_SCORE, bestScore, SINCE_BEST, (double) evaluationsSinceBest));
+        counters.values().removeIf(value -> value.isNaN());
+        return counters;
+    }
+
+    @Override
+    public void restore(Map<String, Double> counters) {
+        bestStep = requireNonNull(counters.get(BEST_STEP)).intValue();
+        bestScore = counters.getOrDefault(BEST_SCORE, Double.NaN);
+        evaluationsSinceBest = requireNonNull(counters.get(SINCE_BEST)).intValue();
+    }
+
+    @Override
+    public Map<String, Tensor> tensors() {
+        return bestWeights.byName();
+    }
+
+    private Evaluation predictValidation(int step, Runnable check) {
+        Readout readout = task.fitReadout(stage.settings(), inputs -> model.predict(inputs, check));
+        return new Evaluation(predict(validation, readout, step, check), readout);
+    }
+
+    private double[][] predict(List<Tokens> inputs, Readout readout, int step, Runnable check) {
+        double[][] predictions = readout.apply(model.predict(inputs, check));
         DivergedException.unlessFinite(
                 Arrays.stream(predictions).flatMapToDouble(Arrays::stream).sum(), step);
         return predictions;

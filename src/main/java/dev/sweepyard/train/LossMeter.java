@@ -7,7 +7,7 @@ import java.util.OptionalDouble;
 
 /** Sums losses on the device, so that only a report waits for it. */
 final class LossMeter {
-    private final Tensor sum = Tensor.zeros(DataType.FLOAT32);
+    private final Tensor sum = Tensor.zeros(DataType.FLOAT32, 1);
     private int count;
 
     void add(Tensor loss) {
@@ -25,5 +25,18 @@ final class LossMeter {
         Scope.run(() -> sum.assign(Tensor.zeros(DataType.FLOAT32)));
         count = 0;
         return OptionalDouble.of(mean);
+    }
+
+    Tensor sum() {
+        return sum;
+    }
+
+    int count() {
+        return count;
+    }
+
+    /** The sum has been refilled. */
+    void resumeWith(int losses) {
+        count = losses;
     }
 }

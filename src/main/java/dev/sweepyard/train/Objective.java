@@ -3,6 +3,7 @@ package dev.sweepyard.train;
 import dev.sweepyard.model.Pass;
 import dev.sweepyard.tensor.Tensor;
 import java.util.List;
+import java.util.Map;
 
 /** What a stage trains on. */
 public interface Objective {
@@ -13,9 +14,19 @@ public interface Objective {
         return true;
     }
 
-    /** The mean loss of these rows, as a scalar. */
-    Tensor loss(List<Integer> rows, Pass pass);
+    /** The pass that ends in the mean loss of these rows, as a scalar. */
+    Forward loss(List<Integer> rows, Pass pass);
 
-    /** Called at each evaluation point. Returns false to end the stage. */
+    /** Called at each evaluation point. Returns false to end the stage. It changes nothing unless it returns. */
     boolean evaluate(Progress progress);
+
+    /** The finite numbers that a savepoint must keep. */
+    Map<String, Double> counters();
+
+    void restore(Map<String, Double> counters);
+
+    /** Its own tensors, which a savepoint keeps and refills. */
+    default Map<String, Tensor> tensors() {
+        return Map.of();
+    }
 }

@@ -19,7 +19,6 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Clips the gradient and updates the weights with libtorch's fused kernels. Its state lives in the current scope. */
 final class Optimizer {
@@ -58,6 +57,7 @@ final class Optimizer {
     private final boolean sgd;
     private final Map<Family, List<Integer>> families;
     private final List<Group> groups = new ArrayList<>();
+    private final Map<String, Tensor> state = new LinkedHashMap<>();
     private int steps;
 
     Optimizer(List<Weight> weights, Settings settings) {
@@ -116,6 +116,20 @@ final class Optimizer {
         }
     }
 
+    /** By weight and not by slice, so that it means the same on any device. */
+    Map<String, Tensor> state() {
+        return state;
+    }
+
+    int updates() {
+        return steps;
+    }
+
+    /** The state has been refilled. */
+    void resumeAfter(int updates) {
+        steps = updates;
+    }
+
     private void update(Group group, List<Tensor> whole, Tensor step, Kernels.Update update) {
         List<Tensor> masters = group.each(Slice::master);
         List<Tensor> gradients = group.each(Slice::gradient);
@@ -139,9 +153,12 @@ final class Optimizer {
                 ? whole -> whole
                 : whole -> whole.reshape(-1).narrow(start, length);
         Tensor master = part.apply(weight.master());
-        List<Tensor> state = Stream.generate(() -> Tensor.zeros(DataType.FLOAT32, master.shape()))
-                .limit(sgd ? 1 : 2)
+        List<Tensor> moments = IntStream.range(0, sgd ? 1 : 2)
+                .mapToObj(moment -> state.computeIfAbsent(
+                        weight.name() + "/" + moment,
+                        name -> Tensor.zeros(DataType.FLOAT32, weight.master().shape())))
+                .map(part)
                 .toList();
-        return new Slice(index, part, master, weight.reducedCopy().map(part), room.reshape(master.shape()), state);
+        return new Slice(index, part, master, weight.reducedCopy().map(part), room.reshape(master.shape()), moments);
     }
 }

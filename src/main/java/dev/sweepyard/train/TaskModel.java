@@ -22,7 +22,6 @@ import dev.sweepyard.model.WordTable;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.tensor.Scope;
-import dev.sweepyard.tensor.Tensor;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -95,19 +94,23 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
                 hidden.orElse(pretrained.head()));
     }
 
-    /** [inputs, outputs] */
-    Tensor forward(List<Tokens> inputs, Pass pass) {
-        PackedBatch batch = new PackedBatch(inputs);
-        return head.apply(batch, encoder.encode(batch, head.slots(batch), pass), pass);
+    /** It ends in [inputs, outputs]. */
+    Forward forward(List<Tokens> inputs, Pass pass) {
+        return new Forward(
+                encoder,
+                inputs,
+                inputs.stream().map(head::positions).toList(),
+                states -> head.apply(inputs, states, pass));
     }
 
     /** [inputs][outputs], in the order of the inputs. */
-    double[][] predict(List<Tokens> inputs, StageListener listener) {
+    double[][] predict(List<Tokens> inputs, Runnable betweenBatches) {
         double[][] outputs = new double[inputs.size()][];
         for (List<Integer> batch : PackedBatch.byLength(inputs)) {
-            listener.checkWanted();
-            float[] flat = Scope.call(
-                    () -> forward(Holdout.pick(inputs, batch), Pass.PREDICTION).toFloats());
+            betweenBatches.run();
+            float[] flat = Scope.call(() -> forward(Holdout.pick(inputs, batch), Pass.PREDICTION)
+                    .whole(Pass.PREDICTION)
+                    .toFloats());
             int width = flat.length / batch.size();
             for (int row = 0; row < batch.size(); row++) {
                 outputs[batch.get(row)] = IntStream.range(row * width, (row + 1) * width)

@@ -70,11 +70,11 @@ final class EarlyStopping {
         }
         for (int next : hyperband.rungs()) {
             if (next > rung && next <= epochsBefore + epochsInStage + SLACK) {
+                if (Double.isFinite(merit)) {
+                    rungs.record(lease, next, merit);
+                }
                 rung = next;
                 meritAtRung = merit;
-                if (Double.isFinite(merit)) {
-                    rungs.record(lease, rung, merit);
-                }
             }
         }
     }

@@ -2,13 +2,18 @@ package dev.sweepyard.worker;
 
 import dev.sweepyard.store.Lease;
 import dev.sweepyard.store.LeaseLostException;
+import dev.sweepyard.store.Outages;
 import dev.sweepyard.tensor.Torch;
+import dev.sweepyard.train.PreemptedException;
+import java.time.Duration;
 
 /** A run in this worker's hands, shared between the training thread and the heartbeat. */
 final class Job {
     private final Lease lease;
     private volatile String activity = "starting";
     private volatile boolean cancelled;
+    private volatile boolean leaving;
+    private volatile long lastSignOfLife = System.nanoTime();
     private volatile int workersOnMachine;
     private int coresSharedBy;
 
@@ -25,9 +30,9 @@ final class Job {
         return activity;
     }
 
-    /** Says what the job is doing now, for the progress display. */
+    /** Says what the job is doing now, for the progress display. Nothing is lost if it leaves here. */
     void doing(String what) {
-        checkWanted();
+        checkStaying();
         activity = what;
     }
 
@@ -47,9 +52,32 @@ final class Job {
         cancelled = true;
     }
 
+    /** Asks it to save itself and end. */
+    void leave() {
+        leaving = true;
+    }
+
     void checkWanted() {
+        lastSignOfLife = System.nanoTime();
         if (cancelled) {
             throw new LeaseLostException(lease);
         }
+    }
+
+    void checkStaying() {
+        checkWanted();
+        if (leaving) {
+            throw new PreemptedException();
+        }
+    }
+
+    /** How long ago the training thread last came by. */
+    Duration silence() {
+        return Duration.ofNanos(System.nanoTime() - lastSignOfLife);
+    }
+
+    /** Does some work on the database, however long that is away. */
+    void persistently(Runnable work) {
+        Outages.outlast(work, this::checkWanted);
     }
 }

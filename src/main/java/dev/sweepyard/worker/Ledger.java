@@ -1,5 +1,6 @@
 package dev.sweepyard.worker;
 
+import dev.sweepyard.data.Json;
 import dev.sweepyard.messaging.Event;
 import dev.sweepyard.messaging.Outbox;
 import dev.sweepyard.recipe.Splits;
@@ -8,12 +9,12 @@ import dev.sweepyard.store.LeaseLostException;
 import dev.sweepyard.store.Leases;
 import dev.sweepyard.store.Predictions;
 import dev.sweepyard.store.Predictions.Split;
+import dev.sweepyard.store.RunLog;
 import dev.sweepyard.store.Rungs;
 import dev.sweepyard.store.Runs;
 import dev.sweepyard.store.Stages;
 import dev.sweepyard.store.Workers;
 import dev.sweepyard.train.StageResult;
-import io.quarkus.logging.Log;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.Map;
@@ -28,6 +29,7 @@ class Ledger {
     private final Predictions predictions;
     private final Workers workers;
     private final Rungs rungs;
+    private final RunLog log;
     private final Outbox outbox;
 
     Ledger(
@@ -37,7 +39,9 @@ class Ledger {
             Predictions predictions,
             Workers workers,
             Rungs rungs,
+            RunLog log,
             Outbox outbox) {
+        this.log = log;
         this.leases = leases;
         this.runs = runs;
         this.stages = stages;
@@ -53,14 +57,15 @@ class Ledger {
 
     void finishStage(Lease lease, Stages.Finished stage, StageResult result, Splits splits) {
         record(Event.STAGE_FINISHED, () -> {
-            stages.finish(
+            if (stages.finish(
                     lease,
                     stage,
                     result.step(),
                     result.throughput().examples(),
-                    result.throughput().seconds());
-            predictions.saveForStage(stage.id(), splits, Split.VALIDATION, result.validation());
-            predictions.saveForStage(stage.id(), splits, Split.TEST, result.test());
+                    result.throughput().seconds())) {
+                predictions.saveForStage(stage.id(), splits, Split.VALIDATION, result.validation());
+                predictions.saveForStage(stage.id(), splits, Split.TEST, result.test());
+            }
         });
     }
 
@@ -76,6 +81,7 @@ class Ledger {
             if (allowed) {
                 leases.end(lease, Leases.Ending.FINISHED, null);
                 runs.stop(lease.run(), reason, metrics);
+                log.write(lease.run(), lease.attempt(), "stopped: " + reason);
                 outbox.announce(Event.ATTEMPT_ENDED);
             }
             return allowed;
@@ -84,7 +90,7 @@ class Ledger {
 
     /** For a cause that another try would meet again. */
     void abandon(Lease lease, Runs.State state, String error) {
-        Log.warnf("Run %d: %s", lease.run(), error);
+
         end(lease, Leases.Ending.FAILED, error, () -> runs.end(lease.run(), state, error));
     }
 
@@ -101,9 +107,11 @@ class Ledger {
             record(Event.ATTEMPT_ENDED, () -> {
                 leases.end(lease, ending, error);
                 outcome.run();
+                log.write(
+                        lease.run(), lease.attempt(), Json.tree(ending).asText() + (error == null ? "" : ": " + error));
             });
         } catch (LeaseLostException e) {
-            Log.infof("Run %d: its outcome is no longer this worker's to record", lease.run());
+            log.write(lease.run(), lease.attempt(), "its outcome is no longer this worker's to record");
         }
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
-import dev.sweepyard.artifact.ArtifactStore;
+import com.google.common.collect.Lists;
 import dev.sweepyard.pretraining.Tapt;
 import dev.sweepyard.recipe.RelationDefinition;
 import dev.sweepyard.recipe.RunSpec;
@@ -14,7 +14,6 @@ import dev.sweepyard.recipe.SimilarityDefinition;
 import dev.sweepyard.recipe.Tasks;
 import dev.sweepyard.relation.RelationTask;
 import dev.sweepyard.similarity.SimilarityTask;
-import dev.sweepyard.store.LeaseLostException;
 import dev.sweepyard.store.Predictions;
 import dev.sweepyard.store.Predictions.Split;
 import dev.sweepyard.store.Rungs;
@@ -27,15 +26,16 @@ import dev.sweepyard.train.Groundwork;
 import dev.sweepyard.train.Progress;
 import dev.sweepyard.train.RunInputs;
 import dev.sweepyard.train.StageInputs;
-import dev.sweepyard.train.StageListener;
-import dev.sweepyard.train.StageResult;
 import dev.sweepyard.train.Task;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
@@ -49,39 +49,34 @@ class RunExecutor {
             RelationTask::new);
 
     private final Runs runs;
-    private final Stages stages;
     private final Predictions predictions;
-    private final ArtifactStore artifacts;
     private final Supplies supplies;
     private final Rungs rungs;
-    private final Ledger ledger;
+    private final StageWork.Services services;
 
-    RunExecutor(
-            Runs runs,
-            Stages stages,
-            Predictions predictions,
-            ArtifactStore artifacts,
-            Supplies supplies,
-            Rungs rungs,
-            Ledger ledger) {
+    RunExecutor(Runs runs, Predictions predictions, Supplies supplies, Rungs rungs, StageWork.Services services) {
         this.runs = runs;
-        this.stages = stages;
         this.predictions = predictions;
-        this.artifacts = artifacts;
         this.supplies = supplies;
         this.rungs = rungs;
-        this.ledger = ledger;
+        this.services = services;
     }
 
-    void execute(Job job, String worker) throws IOException {
-        new Execution(job, worker).run();
+    void execute(Job job, String worker) {
+        try {
+            new Execution(job, worker).run();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private final class Execution {
         private final Job job;
         private final RunSpec spec;
+        private final boolean restoring;
         private final Lineage lineage;
         private final Optional<EarlyStopping> earlyStopping;
+        private final Map<Stages.Finished, Path> files = new HashMap<>();
         // A run whose stages are all stored needs neither its model nor its data.
         private final Supplier<RunInputs> inputs;
         private final Supplier<Task> task;
@@ -90,10 +85,11 @@ class RunExecutor {
         Execution(Job job, String worker) {
             this.job = job;
             this.spec = runs.spec(job.lease().run());
+            this.restoring = runs.isRestoring(job.lease().run());
             this.lineage = new Lineage(spec);
             SweepFile file = rungs.sweepOf(job.lease().run()).file();
-            this.earlyStopping = Optional.ofNullable(file.hyperband())
-                    .map(rule -> new EarlyStopping(rule, file.metric(), job.lease(), rungs, ledger));
+            this.earlyStopping = Optional.ofNullable(restoring ? null : file.hyperband())
+                    .map(rule -> new EarlyStopping(rule, file.metric(), job.lease(), rungs, services.ledger()));
             this.inputs = Suppliers.memoize(() -> supplies.gather(spec, job, worker));
             this.task = Suppliers.memoize(() -> newTask(spec.settings()));
             this.firstPassTask = Suppliers.memoize(() -> {
@@ -105,101 +101,94 @@ class RunExecutor {
         }
 
         void run() throws IOException {
+            Stages stages = services.stages();
+            List<String> keys = Lists.transform(lineage.plan(), RunSpec.Stage::key);
+            services.artifacts().keepCopiesOf(keys);
+            Map<String, Stages.Finished> known = new HashMap<>();
+            keys.forEach(key -> stages.find(key).ifPresent(found -> known.put(key, found)));
+            // Stored results outlive their checkpoints, which only a stage that is still to be computed reads.
+            boolean needsFiles = restoring || known.size() < keys.size();
             for (RunSpec.Stage stage : lineage.plan()) {
-                Optional<Stages.Finished> stored =
-                        stages.find(stage.key()).filter(found -> artifacts.exists(found.checkpoint()));
-                if (stored.isPresent()) {
-                    stages.link(
-                            job.lease(), lineage.nextPosition(), stored.get().id());
-                    judge(stage)
-                            .ifPresent(rule -> stages.curve(stored.get().id())
-                                    .forEach(point -> rule.hear(
-                                            new Progress(point.step(), point.steps(), point.epoch()),
-                                            point.metrics(),
-                                            lineage.nextIsLastTraining())));
+                Stages.Finished stored = known.get(stage.key());
+                if (stored != null && (!needsFiles || fetch(stored))) {
+                    stages.link(job.lease(), lineage.nextPosition(), stored.id());
+                    earlyStopping.ifPresent(rule -> StageWork.replay(stages.curve(stored.id()), judge(stage)));
+                    lineage.add(stored);
+                } else {
+                    lineage.add(compute(stage));
                 }
-                lineage.add(stored.isPresent() ? stored.get() : compute(stage));
-                judge(stage).ifPresent(EarlyStopping::stageEnded);
+                earlyStopping.ifPresent(EarlyStopping::stageEnded);
             }
-            ledger.finish(job.lease(), lineage.bestPosition(Kind.FINE_TUNING), lineage.runMetrics());
+            services.ledger().finish(job.lease(), lineage.bestPosition(Kind.FINE_TUNING), lineage.runMetrics());
         }
 
-        private Optional<EarlyStopping> judge(RunSpec.Stage stage) {
-            return earlyStopping.filter(rule -> stage.kind() == Kind.FINE_TUNING);
+        private Stages.Finished compute(RunSpec.Stage stage) throws IOException {
+            RunInputs run = inputs.get();
+            int count = lineage.plan().size();
+            job.doing((count == 1 ? "" : "stage " + lineage.nextPosition() + "/" + count + " ") + stage.objective());
+            job.takeShareOfCores();
+            StageWork work = new StageWork(services, job, stage, lineage.nextPosition(), judge(stage));
+            return work.compute(run.splits(), file -> {
+                StageInputs given = new StageInputs(
+                        run,
+                        stage.settings(),
+                        lineage.count(stage.kind()),
+                        paths(lineage.parents(stage.kind())),
+                        file,
+                        work);
+                return switch (stage.kind()) {
+                    case TAPT -> Tapt.run(given);
+                    case FIRST_PASS -> FineTuning.run(given, firstPassTask.get());
+                    case FINE_TUNING -> FineTuning.run(given, task.get());
+                    case DECODING ->
+                        Decoding.run(
+                                given,
+                                task.get(),
+                                bestPredictions(Kind.FINE_TUNING, Split.VALIDATION),
+                                bestPredictions(Kind.FINE_TUNING, Split.TEST));
+                };
+            });
+        }
+
+        private BiConsumer<Progress, Map<String, Double>> judge(RunSpec.Stage stage) {
+            return (progress, metrics) -> earlyStopping
+                    .filter(rule -> stage.kind() == Kind.FINE_TUNING)
+                    .ifPresent(rule -> rule.hear(progress, metrics, lineage.nextIsLastTraining()));
         }
 
         private Task newTask(Settings settings) {
             Groundwork groundwork = new Groundwork(
                     paths(lineage.parents(Kind.TAPT)),
                     () -> bestPredictions(Kind.FIRST_PASS, Split.VALIDATION),
-                    job::checkWanted);
+                    job::checkStaying);
             return requireNonNull(TASKS.get(spec.task())).apply(inputs.get().with(settings), groundwork);
-        }
-
-        private Stages.Finished compute(RunSpec.Stage stage) throws IOException {
-            RunInputs run = inputs.get();
-            int count = lineage.plan().size();
-            String title =
-                    (count == 1 ? "" : "stage " + lineage.nextPosition() + "/" + count + " ") + stage.objective();
-            job.doing(title);
-            job.takeShareOfCores();
-            long id = stages.begin(job.lease(), lineage.nextPosition(), stage.key());
-            String checkpoint = ArtifactStore.checkpointName(
-                    stage.key(), job.lease().attempt(), stage.kind() == Kind.DECODING ? "json" : "safetensors");
-            StageResult result = artifacts.put(checkpoint, file -> {
-                StageInputs stageInputs = new StageInputs(
-                        run,
-                        stage.settings(),
-                        lineage.count(stage.kind()),
-                        paths(lineage.parents(stage.kind())),
-                        file,
-                        listener(id, title, judge(stage)));
-                return switch (stage.kind()) {
-                    case TAPT -> Tapt.run(stageInputs);
-                    case FIRST_PASS -> FineTuning.run(stageInputs, firstPassTask.get());
-                    case FINE_TUNING -> FineTuning.run(stageInputs, task.get());
-                    case DECODING ->
-                        Decoding.run(
-                                stageInputs,
-                                task.get(),
-                                bestPredictions(Kind.FINE_TUNING, Split.VALIDATION),
-                                bestPredictions(Kind.FINE_TUNING, Split.TEST));
-                };
-            });
-            Stages.Finished finished = new Stages.Finished(id, checkpoint, result.metrics());
-            try {
-                ledger.finishStage(job.lease(), finished, result, run.splits());
-            } catch (LeaseLostException e) {
-                artifacts.delete(checkpoint);
-                throw e;
-            }
-            return finished;
-        }
-
-        private StageListener listener(long stage, String title, Optional<EarlyStopping> judge) {
-            return new StageListener() {
-                @Override
-                public void report(Progress progress, Map<String, Double> metrics) {
-                    job.doing(title);
-                    stages.report(job.lease(), stage, progress.step(), progress.steps(), progress.epoch(), metrics);
-                    judge.ifPresent(rule -> rule.hear(progress, metrics, lineage.nextIsLastTraining()));
-                }
-
-                @Override
-                public void checkWanted() {
-                    job.checkWanted();
-                    job.takeShareOfCores();
-                }
-            };
         }
 
         private double[][] bestPredictions(Kind kind, Split split) {
             return predictions.ofStages(List.of(lineage.best(kind).id()), split);
         }
 
+        /** Returns whether its checkpoint is there and sound. */
+        private boolean fetch(Stages.Finished stage) {
+            try {
+                if (!files.containsKey(stage) && !stage.collected()) {
+                    services.artifacts()
+                            .fetch(stage.checkpoint(), stage.checksum())
+                            .ifPresent(file -> files.put(stage, file));
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return files.containsKey(stage);
+        }
+
         private List<Path> paths(List<Stages.Finished> finished) {
             return finished.stream()
-                    .map(stage -> artifacts.path(stage.checkpoint()))
+                    .map(stage -> {
+                        com.google.common.base.Preconditions.checkState(
+                                fetch(stage), "The checkpoint %s is gone or damaged", stage.checkpoint());
+                        return files.get(stage);
+                    })
                     .toList();
         }
     }

@@ -12,10 +12,14 @@ import dev.sweepyard.recipe.Precision;
 import dev.sweepyard.store.Lease;
 import dev.sweepyard.store.LeaseLostException;
 import dev.sweepyard.store.Leases;
+import dev.sweepyard.store.RunLog;
 import dev.sweepyard.store.Runs;
 import dev.sweepyard.store.Workers;
 import dev.sweepyard.tensor.Device;
+import dev.sweepyard.tensor.OutOfTensorMemoryException;
 import dev.sweepyard.train.DivergedException;
+import dev.sweepyard.train.PreemptedException;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.logging.Log;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -23,10 +27,10 @@ import io.smallrye.common.net.HostName;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 class Worker {
     private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+    private static final int HUNG_EXIT = 70;
 
     private final String id = UUID.randomUUID().toString();
     private final ServerConfig config;
@@ -42,26 +47,38 @@ class Worker {
     private final Leases leases;
     private final Inbox inbox;
     private final Ledger ledger;
+    private final RunLog log;
     private final RunExecutor executor;
+    private final MeterRegistry meters;
     // Kafka wakes the trainer. It also looks for itself, well within an offer's life, in case the message was lost.
-    private final Loop trainer = new Loop("trainer", Duration.ofSeconds(5), this::takeJob);
+    private final Loop trainer = new Loop("trainer", Duration.ofSeconds(3), this::takeJob);
     private final Loop heartbeat = new Loop("heartbeat", HEARTBEAT, this::beat);
     private final Supplier<Workers.Profile> profile = Suppliers.memoize(this::describe);
     private volatile @Nullable Job current;
     private volatile boolean stopping;
     private boolean advertised;
 
-    Worker(ServerConfig config, Workers workers, Leases leases, Inbox inbox, Ledger ledger, RunExecutor executor) {
+    Worker(
+            ServerConfig config,
+            Workers workers,
+            Leases leases,
+            Inbox inbox,
+            Ledger ledger,
+            RunLog log,
+            RunExecutor executor,
+            MeterRegistry meters) {
         this.config = config;
         this.workers = workers;
         this.leases = leases;
         this.inbox = inbox;
         this.ledger = ledger;
+        this.log = log;
         this.executor = executor;
+        this.meters = meters;
     }
 
     void start(@Observes StartupEvent event) {
-        if (config.roles().contains(Role.WORKER)) {
+        if (config.has(Role.WORKER)) {
             Workers.Profile self = profile.get();
             Log.infof(
                     "Worker %s trains on the %s in %s",
@@ -72,10 +89,13 @@ class Worker {
         }
     }
 
-    /** Gives the run back at once, so that another worker need not wait for the lease. That is no failure. */
+    /** Lets the run save itself, and gives it back so that another worker need not wait for the lease. That is no failure. */
     void stop(@Observes @Priority(1) ShutdownEvent event) {
-        if (config.roles().contains(Role.WORKER)) {
+        if (config.has(Role.WORKER)) {
             stopping = true;
+            Optional.ofNullable(current).ifPresent(Job::leave);
+            heartbeat.wake();
+            trainer.stop(config.grace());
             heartbeat.stop();
             workers.retire(id);
             Job job = current;
@@ -83,7 +103,6 @@ class Worker {
                 job.cancel();
                 ledger.release(job.lease());
             }
-            trainer.stop();
             leases.start(id).ifPresent(ledger::release);
         }
     }
@@ -95,7 +114,9 @@ class Worker {
     }
 
     private void beat() {
-        if (advertised) {
+        if (stopping) {
+            workers.retire(id);
+        } else if (advertised) {
             workers.advertise(profile.get());
         } else if (inbox.jobsPositioned()) {
             ledger.join(profile.get());
@@ -105,10 +126,25 @@ class Worker {
         if (job == null) {
             return;
         }
-        if (leases.renew(job.lease(), job.activity())) {
+        if (job.silence().compareTo(config.hangLimit()) > 0) {
+            giveUpHung(job);
+        } else if (leases.renew(job.lease(), job.activity())) {
             job.sharesMachineWith(workersOnMachine());
         } else {
             job.cancel();
+        }
+    }
+
+    /** A thread in native code cannot be stopped, so the process ends, and whatever started it starts another. */
+    private void giveUpHung(Job job) {
+        try {
+            workers.retire(id);
+            ledger.fail(
+                    job.lease(),
+                    "It hung: no batch ended for " + job.silence().toSeconds() + " s (" + job.activity()
+                            + "). SWEEPYARD_HANG_LIMIT sets that limit.");
+        } finally {
+            Runtime.getRuntime().halt(HUNG_EXIT);
         }
     }
 
@@ -118,39 +154,72 @@ class Worker {
 
     private void takeJob() {
         if (!stopping) {
-            leases.start(id).map(lease -> new Job(lease, workersOnMachine())).ifPresent(this::work);
+            int neighbours = workersOnMachine();
+            leases.start(id).map(lease -> new Job(lease, neighbours)).ifPresent(job -> {
+                current = job;
+                try {
+                    meters.counter("sweepyard.attempts", "outcome", work(job)).increment();
+                } finally {
+                    current = null;
+                }
+            });
         }
     }
 
-    private void work(Job job) {
+    /** Returns how the attempt ended. */
+    private String work(Job job) {
         Lease lease = job.lease();
-        current = job;
         try {
             if (stopping) {
-                ledger.release(lease);
-                return;
+                job.leave();
             }
-            Log.infof("Run %d: started", lease.run());
-
-            executor.execute(job, id);
-            Log.infof("Run %d: finished", lease.run());
+            job.persistently(() -> {
+                job.checkStaying();
+                log.write(
+                        lease.run(),
+                        lease.attempt(),
+                        "started on " + profile.get().host() + " ("
+                                + profile.get().device() + ")");
+                executor.execute(job, id);
+            });
+            return "finished";
         } catch (LeaseLostException e) {
-            Log.infof("Run %d: given up, as it is no longer this worker's", lease.run());
+            log.write(lease.run(), lease.attempt(), "given up, as it is no longer this worker's");
+            return "lost";
         } catch (EarlyStopping.StoppedException e) {
-            Log.infof("Run %d: stopped. %s", lease.run(), e.getMessage());
+            return "stopped";
+        } catch (PreemptedException e) {
+            workers.retire(id);
+            ledger.release(lease);
+            return "released";
         } catch (DivergedException e) {
-            ledger.abandon(lease, Runs.State.DIVERGED, String.valueOf(e.getMessage()));
+            job.persistently(() -> ledger.abandon(lease, Runs.State.DIVERGED, String.valueOf(e.getMessage())));
+            return "diverged";
         } catch (BadInputException e) {
-            ledger.abandon(lease, Runs.State.FAILED, String.valueOf(e.getMessage()));
-        } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
-            Log.errorf(e, "Run %d: failed", lease.run());
-            // libtorch's message ends with its cause, after a listing of the script.
-            List<String> lines =
-                    Throwables.getRootCause(e).toString().strip().lines().toList();
-            ledger.fail(lease, lines.get(e instanceof EngineException ? lines.size() - 1 : 0));
-        } finally {
-            current = null;
+            job.persistently(() -> ledger.abandon(lease, Runs.State.FAILED, String.valueOf(e.getMessage())));
+            return "failed";
+        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+            job.persistently(() -> {
+                log.write(
+                        lease.run(),
+                        lease.attempt(),
+                        Throwables.getStackTraceAsString(e).strip());
+                ledger.fail(lease, cause(e));
+            });
+            return "failed";
         }
+    }
+
+    private static String cause(Throwable failure) {
+        Throwable root = Throwables.getRootCause(failure);
+        if (String.valueOf(root.getMessage()).contains("No space left on device")) {
+            return "The worker's disk is full. Free some space, then use `sweepyard retry`.";
+        } else if (failure instanceof OutOfTensorMemoryException) {
+            return "The model does not fit in the worker's memory. " + failure.getMessage();
+        }
+        // libtorch's message ends with its cause, after a listing of the script.
+        List<String> lines = root.toString().strip().lines().toList();
+        return lines.get(failure instanceof EngineException ? lines.size() - 1 : 0);
     }
 
     private Workers.Profile describe() {
@@ -159,6 +228,8 @@ class Worker {
                 id,
                 HostName.getQualifiedHostName(),
                 device.description(),
+                device.isGpu(),
+                device.memory() / config.slots(),
                 device.hasBf16() ? Precision.BF16 : Precision.FP32,
                 device.warning().orElse(null),
                 config.partition());

@@ -55,7 +55,7 @@ class ModelsTest {
     @Test
     void pinsWithoutWeightsThenDownloadsOnceAndWorksOffline() throws IOException {
         PinnedModel model = pin("owner/tiny");
-        assertThat(model).isEqualTo(new PinnedModel("owner/tiny", COMMIT, 2, 34));
+        assertThat(model).isEqualTo(new PinnedModel("owner/tiny", COMMIT, 2, 34, 1792, 2368));
         assertThat(downloads).containsExactly("config.json from 0, token null");
 
         ModelFiles files = models().fetch(model, DownloadListener.NONE);

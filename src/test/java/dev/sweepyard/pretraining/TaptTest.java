@@ -58,7 +58,7 @@ class TaptTest {
             MaskedLanguageModel model =
                     new MaskedLanguageModel(weights, run.model().config(), text, 0);
             Tensor loss = Torch.recordingGradients(
-                    () -> model.losses(masked, Pass.training(0)).mean());
+                    () -> model.losses(masked).whole(Pass.training(0)).mean());
 
             Parity.assertClose("loss", loss, expected.map("loss"), Parity.TOLERANCE);
             Map<String, Tensor> gradients = Parity.gradients(loss, weights);

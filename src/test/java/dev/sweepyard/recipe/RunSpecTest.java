@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RunSpecTest {
-    private static final PinnedModel MODEL = new PinnedModel("m", "revision", 2, 32);
+    private static final PinnedModel MODEL = new PinnedModel("m", "revision", 2, 32, 0, 0);
     private static final DataPlan DATA = plan("train", "validation", null);
     private static final String STAGED = "'tapt_epochs':1,'stages':[{'loss':'huber'},{'loss':'plcc'}]";
 
@@ -42,7 +42,7 @@ class RunSpecTest {
 
     @Test
     void keysFollowTheDataThatAStageReads() {
-        assertThat(sharedWith(keys(STAGED, new PinnedModel("m", "other", 2, 32), DATA)))
+        assertThat(sharedWith(keys(STAGED, new PinnedModel("m", "other", 2, 32, 0, 0), DATA)))
                 .isZero();
         assertThat(sharedWith(keys(STAGED, MODEL, plan("other", "validation", null))))
                 .isZero();

@@ -23,7 +23,7 @@ class FirstSweepTest {
         assertThat(file.data().sources().get(DataFiles.Role.TRAIN).json().asText())
                 .isEqualTo("a: #\"b.csv");
         assertThat(file.notices()).isEmpty();
-        assertThat(TrialPreview.of(file, Map.of("klue/roberta-base", new PinnedModel("m", "", 12, 512)))
+        assertThat(TrialPreview.of(file, Map.of("klue/roberta-base", new PinnedModel("m", "", 12, 512, 0, 0)))
                         .rungsInUse())
                 .isNotEmpty();
         assertThat(new SweepData(

@@ -142,10 +142,28 @@ class WandbFileTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            epochs: {values: [1, 2]}, stages: {value: [{epochs: 1}]}                | epochs
+            warmup_ratio: {min: 0.0, max: 0.2}, warmup_steps: 5                     | warmup_ratio
+            max_length: {values: [64, 128]}                                         | max_length
+            dropout: {values: [0.1, 0.2]}, hidden_dropout: 0, attention_dropout: 0  | dropout
+            huber_delta: 2                                                          | huber_delta
+            """)
+    void aParameterWithoutEffectIsPointedOut(String entries, String name) {
+        assertThat(preview(parse("{method: random, parameters: {" + entries + "}}"))
+                        .notices())
+                .singleElement()
+                .asString()
+                .contains(name + ": this has no effect");
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             parameters: {lrr_rate: {values: [1, 2]}, zeta: 1}                        | 'ignore: [lrr_rate, zeta]'
             parameters: {train.learning_rat: {values: [1, 2]}}                       | Did you mean 'learning_rate'?
             parameters: {tapt.optimizer: sgd}                                        | no such parameter
+            parameters: {eval.batch_size: 64}                                        | no such parameter
+            metric: {name: val_pearson, target: 92}                                  | at most 1
             rename: {a: nothing}                                                     | rename.a: there is no such parameter
             parameters: {lr: {distribution: log_uniform, min: 1e-5, max: 1e-3}}      | draws from 1.000 to 1.001. Use log_uniform_values
             parameters: {lr: {distribution: log_uniform, min: 0, max: 1}}            | Use log_uniform_values
@@ -179,7 +197,7 @@ class WandbFileTest {
     }
 
     private static TrialPreview preview(SweepFile file) {
-        return TrialPreview.of(file, Map.of("m", new PinnedModel("m", "", 2, 32)));
+        return TrialPreview.of(file, Map.of("m", new PinnedModel("m", "", 2, 32, 0, 0)));
     }
 
     private static SweepFile parse(String text) {

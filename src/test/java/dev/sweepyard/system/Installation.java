@@ -76,14 +76,29 @@ final class Installation implements AutoCloseable {
     }
 
     Launched launch(String... arguments) throws IOException {
-        Path log = Files.createTempFile(folder, arguments[0], ".log");
-        ProcessBuilder builder = new ProcessBuilder(
-                        Lists.asList(Path.of("sweepyard").toAbsolutePath().toString(), arguments))
+        return launch(Map.of(), arguments);
+    }
+
+    Launched launch(Map<String, String> variables, String... arguments) throws IOException {
+        return launchCommand(
+                variables, Lists.asList(Path.of("sweepyard").toAbsolutePath().toString(), arguments));
+    }
+
+    /** Sends SIGTERM, and waits for the end. */
+    void end(Launched launched) {
+        launched.process().destroy();
+        await().atMost(PATIENCE).until(() -> !launched.process().isAlive());
+    }
+
+    Launched launchCommand(Map<String, String> variables, List<String> command) throws IOException {
+        Path log = Files.createTempFile(folder, "process", ".log");
+        ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         builder.environment().keySet().removeIf(name -> name.matches("(SWEEPYARD|QUARKUS|KAFKA)_.*"));
         builder.environment().putAll(environment);
+        builder.environment().putAll(variables);
         Process process = builder.start();
         processes.add(process);
         return new Launched(process, log);
@@ -121,7 +136,11 @@ final class Installation implements AutoCloseable {
     }
 
     RequestSpecification withData(Path sweep) throws IOException {
-        RequestSpecification request = api().multiPart("sweep", sweep.toFile());
+        return withData(api(), sweep);
+    }
+
+    RequestSpecification withData(RequestSpecification server, Path sweep) throws IOException {
+        RequestSpecification request = server.multiPart("sweep", sweep.toFile());
         String text = Files.readString(sweep);
         Stream.of("train", "validation", "test")
                 .filter(role -> text.contains(role + ".csv"))
@@ -183,9 +202,9 @@ final class Installation implements AutoCloseable {
     }
 
     /** Kills a process and the Java processes under it at once. PostgreSQL is left behind, as after a real kill. */
-    static void kill(Process process) {
-        List<ProcessHandle> family = Stream.concat(Stream.of(process.toHandle()), process.descendants())
-                .toList();
+    static void kill(ProcessHandle process) {
+        List<ProcessHandle> family =
+                Stream.concat(Stream.of(process), process.descendants()).toList();
         family.forEach(ProcessHandle::destroyForcibly);
         // A process that nobody has reaped yet counts as alive, but has no command.
         await().atMost(PATIENCE)

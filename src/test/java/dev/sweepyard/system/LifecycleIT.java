@@ -97,6 +97,23 @@ class LifecycleIT {
     }
 
     @Test
+    void aChangedSpaceRunsOnlyThoseCancelledTrialsThatItStillHas() throws IOException {
+        int id = yard.submit(yard.sweepFile("mistaken", "max_steps: {values: [200000, 600]}, epochs: 9000", ""));
+        yard.awaitValue("select count(*) from runs where state = 'running' and sweep_id = " + id, "2");
+        post(id, "cancel");
+        yard.summary(id);
+        yard.api().body("description: harmless").patch("sweeps/" + id).then().body("resumed", equalTo(false));
+        yard.api()
+                .body("{name: mended, parameters: {max_steps: {values: [600, 2]}}}")
+                .patch("sweeps/" + id)
+                .then()
+                .body("resumed", equalTo(true));
+        assertThat(yard.summary(id).sweep()).isEqualTo("mended");
+        assertThat(yard.column("select state from leaderboard where sweep_id = %d order by trial_id".formatted(id)))
+                .containsExactly("cancelled", "finished", "finished");
+    }
+
+    @Test
     void aSweepWhoseFirstTrialsFailStopsAndSaysWhyAndRetryMendsIt() throws IOException {
         Path model = Files.createDirectory(yard.file("model"));
         for (String name : List.of("config.json", "tokenizer.json", "model.safetensors")) {

@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,7 +27,7 @@ class RecoveryIT {
         // A stand-in for the driver's tool, on a machine whose libtorch has no CUDA.
         Path tools = Files.createDirectory(folder.resolve("tools"));
         Files.setPosixFilePermissions(
-                Files.writeString(tools.resolve("nvidia-smi"), "#!/bin/sh\necho 'Test Card, 9.0'\n"),
+                Files.writeString(tools.resolve("nvidia-smi"), "#!/bin/sh\necho 'Test Card, 9.0, 81559'\n"),
                 PosixFilePermissions.fromString("rwx------"));
         try (Installation yard = new Installation(
                 folder, Map.of("PATH", tools + ":" + System.getenv("PATH"), "CUDA_VISIBLE_DEVICES", ""))) {
@@ -51,10 +50,11 @@ class RecoveryIT {
                     .containsExactly("300", "600", "900", "1200");
             assertThat(frozen.output())
                     .contains("has a GPU (Test Card), but this libtorch cannot use it")
-                    .doesNotContain("Run 1: finished");
-            try (Stream<Path> checkpoints = Files.list(yard.home().resolve("artifacts"))) {
-                assertThat(checkpoints).hasSize(1);
-            }
+                    .doesNotContain("run 1: finished");
+            await().atMost(Installation.PATIENCE)
+                    .untilAsserted(() -> assertThat(
+                                    yard.home().resolve("artifacts").toFile().list())
+                            .hasSize(1));
         }
     }
 
@@ -74,7 +74,7 @@ class RecoveryIT {
             Launched killed = yard.launch("run", file);
             await().atMost(Installation.PATIENCE).until(() -> killed.output().contains("Carrying on with sweep 1"));
             yard.awaitValue("select count(*) from attempts where state = 'running'", "1");
-            Installation.kill(killed.process());
+            Installation.kill(killed.process().toHandle());
 
             assertThat(yard.launch("run", file, "--out", "out").expect(0))
                     .contains("Carrying on with sweep 1", "Ensemble 1");

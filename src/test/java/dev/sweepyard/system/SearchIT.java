@@ -103,6 +103,13 @@ class SearchIT {
     }
 
     @Test
+    void anEndlessSearchInWhichEverythingDivergesStops() throws IOException {
+        SweepSummary sweep = yard.summary(
+                yard.submit(bayes("hopeless", "max_steps: 3, warmup_ratio: 0, lr: {min: 1e29, max: 1e30}", "")));
+        assertThat(sweep.error()).contains("first 20 trials all diverged");
+    }
+
+    @Test
     void aWandbFileIsCheckedAndRunWithFlags() throws IOException {
         Files.writeString(yard.file("wandb.yaml"), """
                 program: train.py

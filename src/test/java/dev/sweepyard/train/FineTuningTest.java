@@ -104,9 +104,9 @@ class FineTuningTest {
         Scope.run(() -> {
             TaskModel model = TaskModel.load(new StageInputs(run, run.settings(), 0, List.of(), folder, curve), task);
             double[] alone = inputs.stream()
-                    .mapToDouble(input -> model.predict(List.of(input), curve)[0][0])
+                    .mapToDouble(input -> model.predict(List.of(input), () -> {})[0][0])
                     .toArray();
-            assertThat(RegressionMetrics.onlyOutput(model.predict(inputs, curve)))
+            assertThat(RegressionMetrics.onlyOutput(model.predict(inputs, () -> {})))
                     .containsExactly(alone, within(1e-5));
         });
     }

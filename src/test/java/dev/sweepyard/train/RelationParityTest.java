@@ -62,11 +62,11 @@ class RelationParityTest {
             TaskModel model =
                     TaskModel.load(new StageInputs(run, run.settings(), 0, List.of(file), file, new Curve()), task);
             // PyTorch saw each row alone, so this also shows that rows do not affect each other.
-            double[] logits = Doubles.concat(model.predict(inputs, new Curve()));
+            double[] logits = Doubles.concat(model.predict(inputs, () -> {}));
             Parity.assertClose(
                     "logits", Tensor.of(Floats.toArray(Doubles.asList(logits))), expected.map("logits"), tolerance);
-            Tensor loss = Torch.recordingGradients(() ->
-                    task.loss(run.settings()).of(model.forward(inputs, Pass.training(0)), task.trainingExamples()));
+            Tensor loss = Torch.recordingGradients(() -> task.loss(run.settings())
+                    .of(model.forward(inputs, Pass.training(0)).whole(Pass.training(0)), task.trainingExamples()));
             Parity.assertClose("loss", loss, expected.map("loss"), tolerance);
             Map<String, Tensor> gradients = Parity.gradients(loss, model.weights());
             gradients.remove("embeddings.word_embeddings.used_rows");

@@ -101,12 +101,14 @@ class TransformersParityTest {
             TaskModel model = TaskModel.load(stage(run, List.of()), task);
             Parity.assertClose(
                     "outputs",
-                    tensor(model.predict(task.encode(ALL), new Curve())),
+                    tensor(model.predict(task.encode(ALL), () -> {})),
                     expected.map("outputs/before"),
                     tolerance);
 
             Tensor loss = Torch.recordingGradients(() -> task.loss(run.settings())
-                    .of(model.forward(task.encode(TRAIN), Pass.training(0)), task.trainingExamples()));
+                    .of(
+                            model.forward(task.encode(TRAIN), Pass.training(0)).whole(Pass.training(0)),
+                            task.trainingExamples()));
             Map<String, Tensor> gradients = Parity.gradients(loss, model.weights());
             int[] used = task.encode(TRAIN).stream()
                     .flatMapToInt(input -> Arrays.stream(input.ids()))

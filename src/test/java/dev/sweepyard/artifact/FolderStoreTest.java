@@ -1,0 +1,8 @@
+package dev.sweepyard.artifact;
+
+class FolderStoreTest extends StoreContract {
+    @Override
+    BlobStore open() {
+        return new FolderStore(folder);
+    }
+}
