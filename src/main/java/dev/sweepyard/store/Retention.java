@@ -57,6 +57,7 @@ public class Retention {
                             r.state in ('queued', 'running')
                             or rs.stage_id = s.id and (
                                 rs.kind in ('tapt', 'decoding') and s.reusable
+                                or (select pinned from trial where id = r.trial_id)
                                 or not exists (select from unkept_trial u where u.trial_id = r.trial_id)
                                    and rs.kind <> 'first_pass' and (rs.position <= r.best_stage or rs.kind = 'decoding'
                                        or (select ended_at is null and shares_stages from sweep where id = r.sweep_id)))))
