@@ -89,10 +89,11 @@ class Endings {
     }
 
     void handOverIfDone(Sweep sweep) {
-        if (sweep.isActive()
-                && sweep.searchEnded
-                && runs.open(sweep.id).isEmpty()
-                && (sweep.ending != null || retention.queueRestores(sweep.id) == 0)) {
+        if (!sweep.isActive() || !sweep.searchEnded || !runs.open(sweep.id).isEmpty()) {
+            return;
+        }
+        retention.abandonFailedRestores(sweep.id);
+        if (Sweep.CANCELLED.equals(sweep.ending) || retention.queueRestores(sweep.id) == 0) {
             sweep.state = Sweep.REDUCING;
             outbox.announce(Event.TRIALS_ENDED);
         }

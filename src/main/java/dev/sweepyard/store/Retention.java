@@ -76,6 +76,16 @@ public class Retention {
                 """);
     }
 
+    /** A run that had finished keeps its results, also if it was cancelled or failed while it was run again. */
+    public void abandonFailedRestores(long sweep) {
+        sql.update("""
+                with abandoned as (update run set state = 'finished', error = null
+                                   where sweep_id = ? and restoring and state in ('cancelled', 'failed', 'diverged') returning id)
+                update run_stage rs set stage_id = s.id from stage s
+                where rs.run_id in (select id from abandoned) and s.key = rs.key and s.reusable
+                """, sweep);
+    }
+
     /** A run can take its results from a stage whose checkpoint is gone. Queues those that turn out to be worth keeping. */
     public int queueRestores(long sweep) {
         return sql.update("""

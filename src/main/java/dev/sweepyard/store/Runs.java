@@ -22,7 +22,7 @@ public class Runs {
     private static final String OPEN = "select id from run r where state in ('queued', 'running') and ";
     /** Whether the trial of the run r can no longer get a score. */
     private static final String TRIAL_IS_LOST =
-            "exists (select from run other where other.trial_id = r.trial_id and other.state in ('failed', 'diverged', 'stopped'))";
+            "exists (select from run other where other.trial_id = r.trial_id and not other.restoring and other.state in ('failed', 'diverged', 'stopped'))";
 
     /** Where a run stands. */
     public enum State {

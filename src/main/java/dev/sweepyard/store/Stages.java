@@ -55,7 +55,11 @@ public class Stages {
                 "delete from stage where checkpoint is null and id = (select stage_id from run_stage where run_id = ? and position = ?)",
                 lease.run(),
                 position);
-        sql.update("update run_stage set stage_id = ? where run_id = ? and position = ?", stage, lease.run(), position);
+        sql.update(
+                "update run_stage set stage_id = s.id, key = s.key from stage s where s.id = ? and run_id = ? and position = ?",
+                stage,
+                lease.run(),
+                position);
     }
 
     public long begin(Lease lease, int position, String key) {

@@ -35,6 +35,7 @@ final class Cluster implements AutoCloseable {
         private final int port;
         private Launched launched;
         private volatile boolean frozen;
+        private boolean leaving;
 
         Member(String kind) throws IOException {
             this.kind = kind;
@@ -52,10 +53,14 @@ final class Cluster implements AutoCloseable {
                 case "worker" -> "trains on";
                 default -> "Sweepyard is running";
             };
-            return !frozen && launched.process().isAlive() && launched.output().contains(sign);
+            return !frozen
+                    && !leaving
+                    && launched.process().isAlive()
+                    && launched.output().contains(sign);
         }
 
         void signal(String name) throws IOException {
+            leaving |= name.equals("TERM");
             Installation.signal(name, launched.process().pid());
             if (name.equals("KILL")) {
                 launched.process().onExit().join();
@@ -76,6 +81,7 @@ final class Cluster implements AutoCloseable {
         }
 
         private void start() throws IOException {
+            leaving = false;
             Map<String, String> own = new HashMap<>(variables);
             own.put("SWEEPYARD_PORT", String.valueOf(port));
             launched = switch (kind) {

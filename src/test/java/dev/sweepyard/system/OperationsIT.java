@@ -131,6 +131,20 @@ class OperationsIT {
     }
 
     @Test
+    void aTrialKeepsItsResultIfItsSweepIsCancelledWhileItIsTrainedAgain() throws IOException {
+        Launched worker = yard.launch("worker");
+        int id = yard.submit(yard.sweepFile(
+                "slow", "epochs: 60, eval_steps: 900, seed: 21, lr: {values: [1e-9, 0.003]}", "ensemble: {top_k: 1}"));
+        double score = yard.summary(id).trials().get(1).metrics().get("val_pearson");
+        yard.awaitValue("select count(*) from leaderboard where collected and sweep_id = " + id, "1");
+        int again = yard.submit(yard.sweepFile("again", "epochs: 60, eval_steps: 900, seed: 21, lr: 1e-9", ""));
+        yard.awaitValue("select count(*) from stages where not finished and step > 0 and sweep_id = " + again, "1");
+        yard.api().post("sweeps/" + again + "/cancel");
+        assertThat(yard.summary(again).ensemble().metrics().get("val_pearson")).isEqualTo(score);
+        yard.end(worker);
+    }
+
+    @Test
     void aHungWorkerFailsItsRunAndExits() throws IOException {
         int id = yard.submit(yard.sweepFile("hung", "back_translation: 1", ""));
         yard.launch(Map.of("SWEEPYARD_HANG_LIMIT", "5s"), "worker").expect(70);
