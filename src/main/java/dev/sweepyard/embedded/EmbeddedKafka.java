@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Consumer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
@@ -15,12 +16,17 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 
 /** A real, single-node Kafka broker in this process, on loopback only, with its log in SWEEPYARD_HOME. */
-public final class EmbeddedKafka implements AutoCloseable {
+public final class EmbeddedKafka implements EmbeddedServer {
     private final KafkaRaftServer server;
     private final String address;
 
     /** The caller holds the home's lock. */
     public EmbeddedKafka(Home home) throws IOException {
+        this(home, settings -> {});
+    }
+
+    /** With changes to the broker's settings, such as another listener. */
+    public EmbeddedKafka(Home home, Consumer<Properties> changes) throws IOException {
         address = Ports.LOOPBACK + ":" + Ports.choose(home, "kafka", 0);
         String controller = Ports.LOOPBACK + ":" + Ports.choose(home, "kafka-controller", 0);
         Path data = home.folder("kafka");
@@ -43,6 +49,7 @@ public final class EmbeddedKafka implements AutoCloseable {
                 // After a kill, the broker waits this long for its own earlier session to lapse.
                 Map.entry("broker.session.timeout.ms", "4000"),
                 Map.entry("broker.heartbeat.interval.ms", "500")));
+        changes.accept(properties);
         if (Files.notExists(data.resolve("meta.properties"))) {
             format(home, properties);
         }
@@ -50,7 +57,7 @@ public final class EmbeddedKafka implements AutoCloseable {
         server.startup();
     }
 
-    /** The Quarkus properties that connect to it. */
+    @Override
     public Map<String, String> properties() {
         return Map.of("kafka.bootstrap.servers", address);
     }

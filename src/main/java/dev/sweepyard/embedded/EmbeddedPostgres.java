@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A real PostgreSQL in SWEEPYARD_HOME: on loopback only, behind a generated password, and with its durable defaults. */
-public final class EmbeddedPostgres implements AutoCloseable {
+public final class EmbeddedPostgres implements EmbeddedServer {
     private static final String USER = "sweepyard";
     private static final String PASSWORD_FILE = "postgres.password";
     private static final int NOBODY = 65_534;
@@ -55,7 +55,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
                         + " -c unix_socket_directories= -c max_connections=200 -c jit=off");
     }
 
-    /** The Quarkus properties that connect to it. */
+    @Override
     public Map<String, String> properties() {
         return Map.of(
                 "quarkus.datasource.jdbc.url", "jdbc:postgresql://" + Ports.LOOPBACK + ":" + port + "/postgres",

@@ -39,14 +39,14 @@ public final class EmbeddedServices implements AutoCloseable {
             }
         }
         if (ownDatabase) {
-            EmbeddedPostgres postgres = new EmbeddedPostgres(home);
-            closer.register(postgres::close);
-            properties.putAll(postgres.properties());
+            properties.putAll(closer.register(Bundle.find("embedded PostgreSQL", "Set QUARKUS_DATASOURCE_JDBC_URL")
+                            .postgres(home))
+                    .properties());
         }
         if (ownKafka) {
-            EmbeddedKafka kafka = new EmbeddedKafka(home);
-            closer.register(kafka::close);
-            properties.putAll(kafka.properties());
+            properties.putAll(closer.register(Bundle.find("embedded Kafka", "Set KAFKA_BOOTSTRAP_SERVERS")
+                            .kafka(home))
+                    .properties());
         }
     }
 

@@ -1,0 +1,32 @@
+package dev.sweepyard.embedded;
+
+import dev.sweepyard.config.Home;
+import dev.sweepyard.data.BadInputException;
+import java.io.IOException;
+
+/** The servers that a build carries. The native build has no implementation of this, and no training code either. */
+public interface Bundle {
+    EmbeddedServer postgres(Home home) throws IOException;
+
+    EmbeddedServer kafka(Home home) throws IOException;
+
+    /** In the native build, refuses with what it lacks and what to do about that. */
+    static Bundle find(String wanted, String remedy) {
+        try {
+            // By name, so that nothing else in the application links to the servers' classes.
+            return Class.forName("dev.sweepyard.embedded.FullBundle")
+                    .asSubclass(Bundle.class)
+                    .getDeclaredConstructor()
+                    .newInstance();
+        } catch (ClassNotFoundException e) {
+            throw new BadInputException(
+                    "The native build has no " + wanted + ". " + remedy + ", or use the JVM build.", e);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+
+    static void requireWorkers() {
+        find("workers", "Run `serve --roles coordinator,reducer`");
+    }
+}
