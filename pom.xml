@@ -370,11 +370,19 @@
         <maven.test.skip>true</maven.test.skip>
         <quarkus.native.enabled>true</quarkus.native.enabled>
         <quarkus.native.resources.includes>sweep-schema.json</quarkus.native.resources.includes>
-        <!-- Their static fields hold a random generator and the standard streams, which the build must not freeze. -->
-        <quarkus.native.additional-build-args>--initialize-at-run-time=dev.sweepyard.config.Home$Randomness,--initialize-at-run-time=dev.sweepyard.cli.Terminal</quarkus.native.additional-build-args>
+        <!-- Their static fields hold random generators and the standard streams, which the build must not freeze. -->
+        <quarkus.native.additional-build-args>--initialize-at-run-time=dev.sweepyard.config.Home$Randomness,--initialize-at-run-time=dev.sweepyard.cli.Terminal,--initialize-at-run-time=software.amazon.awssdk</quarkus.native.additional-build-args>
       </properties>
-      <!-- A profile cannot remove a dependency, but this scope keeps it from the compiler and from the package. -->
       <dependencies>
+        <dependency>
+          <!-- Optional to the AWS SDK and not called, but GraalVM must find every class that reachable code names. -->
+          <groupId>software.amazon.awssdk.crt</groupId>
+          <artifactId>aws-crt</artifactId>
+          <version>0.50.0</version>
+          <scope>runtime</scope>
+        </dependency>
+
+        <!-- A profile cannot remove a dependency, but this scope keeps it from the compiler and from the package. -->
         <dependency>
           <groupId>ai.djl</groupId>
           <artifactId>api</artifactId>

@@ -7,6 +7,7 @@ import dev.sweepyard.config.Environment;
 import dev.sweepyard.config.Home;
 import dev.sweepyard.config.Role;
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.embedded.Bundle;
 import dev.sweepyard.embedded.EmbeddedServices;
 import dev.sweepyard.embedded.Ports;
 import java.io.IOException;
@@ -60,6 +61,9 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (roles.contains(Role.WORKER)) {
+            Bundle.requireWorkers();
+        }
         if (roles.equals(Set.of(Role.WORKER))) {
             return WorkerCommand.work(supervised);
         }

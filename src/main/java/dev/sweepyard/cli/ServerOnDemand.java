@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sweepyard.config.Environment;
 import dev.sweepyard.config.Home;
+import dev.sweepyard.embedded.Bundle;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,6 +53,7 @@ final class ServerOnDemand implements AutoCloseable {
                     || (!started.isAlive() && started.exitValue() == ServeCommand.HOME_IN_USE && starts < MAX_STARTS)) {
                 // If the home is in use, another command's server is starting or stopping; either ends soon.
                 if (starts++ == 0) {
+                    Bundle.find("server to start for a command", "Set SWEEPYARD_URL");
                     Terminal.note("Starting PostgreSQL, Kafka and Sweepyard in " + home.path() + " ...");
                 }
                 home.folder("logs");

@@ -6,6 +6,7 @@ import dev.sweepyard.config.Environment;
 import dev.sweepyard.config.Home;
 import dev.sweepyard.config.Role;
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.embedded.Bundle;
 import dev.sweepyard.embedded.EmbeddedServices;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,6 +42,7 @@ final class WorkerCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        Bundle.requireWorkers();
         if (slots < 1 || slots > MAX_SLOTS) {
             throw new BadInputException("--slots must be from 1 to " + MAX_SLOTS + ", not " + slots + ".");
         }

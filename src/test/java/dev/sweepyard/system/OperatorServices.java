@@ -1,5 +1,6 @@
 package dev.sweepyard.system;
 
+import com.google.common.collect.Lists;
 import com.google.common.io.Closer;
 import dev.sweepyard.config.Home;
 import dev.sweepyard.embedded.EmbeddedKafka;
@@ -14,6 +15,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,10 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
 import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
 
 /**
  * PostgreSQL and Kafka as an operator would provide them, on loopback: a database whose owner is no superuser, and a
@@ -83,6 +89,19 @@ final class OperatorServices implements Closeable {
                 certificate);
     }
 
+    List<ConsumerRecord<String, String>> messages(String topic) {
+        try (KafkaConsumer<String, String> consumer = new KafkaConsumer<>(
+                Map.of("bootstrap.servers", plainKafka, "enable.metrics.push", false),
+                new StringDeserializer(),
+                new StringDeserializer())) {
+            consumer.assign(consumer.partitionsFor(topic).stream()
+                    .map(partition -> new TopicPartition(topic, partition.partition()))
+                    .toList());
+            consumer.seekToBeginning(consumer.assignment());
+            return Lists.newArrayList(consumer.poll(Duration.ofSeconds(2)));
+        }
+    }
+
     @Override
     public void close() throws IOException {
         closer.close();
@@ -103,7 +122,7 @@ final class OperatorServices implements Closeable {
     private void startKafka() throws IOException, InterruptedException, ExecutionException {
         Path keys = home.path().resolve("broker.p12");
         keytool(keys, "-genkeypair", "-keyalg", "EC", "-dname", "CN=broker", "-ext", "san=ip:" + Ports.LOOPBACK);
-        certificate = keytool(keys, "-exportcert", "-rfc");
+        certificate = keytool(keys, "-exportcert", "-rfc").replaceAll("\\s+", " "); // one line, as in an env file
         secureKafka = Ports.LOOPBACK + ":" + Ports.choose(home, "kafka-secure", 0);
         plainKafka = closer.register(new EmbeddedKafka(home, broker -> {
                     for (String listeners : List.of("listeners", "advertised.listeners")) {
