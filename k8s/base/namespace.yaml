@@ -6,7 +6,7 @@ metadata:
     pod-security.kubernetes.io/enforce: restricted
     pod-security.kubernetes.io/warn: restricted
 ---
-# It has no rights in the cluster. A cloud identity for S3 can be bound to it.
+# No role needs the Kubernetes API.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
