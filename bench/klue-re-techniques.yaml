@@ -10,10 +10,11 @@ parameters:
   seed: {value: 1}
   repeats: {value: 3}
 trials:
-  - {name: as-reference, parameters: {entity_prefix: false}}
-  - {name: embedding, parameters: {entity_embedding: true}}
-  - {name: constraint, parameters: {entity_embedding: true, label_constraint: true}}
-  - {name: core-and-constraint, parameters: {entity_embedding: true, label_constraint: true, core: true}}
-  - {name: markers, parameters: {entity_marker: method2}}
   - {name: plain, parameters: {entity_marker: none}}
-ensemble: {members: [as-reference, markers, embedding], method: mean}
+  - {name: markers}
+  - {name: embedding, parameters: {entity_embedding: true}}
+  - {name: embedding-core, parameters: {entity_embedding: true, label_constraint: true, core: true}}
+  - {name: no-prefix, parameters: {entity_prefix: false}}
+  - {name: no-prefix-constraint, parameters: {entity_prefix: false, label_constraint: true}}
+  - {name: no-prefix-core, parameters: {entity_prefix: false, label_constraint: true, core: true}}
+ensemble: {members: [markers, embedding, no-prefix], method: mean}

@@ -1,5 +1,6 @@
 -- The documented views (docs/sql.md). They hold no data, so a change to this file replaces them in place.
 
+set local client_min_messages = warning; -- that the schema exists is no news
 create schema if not exists results;
 
 create or replace view results.sweeps as

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.data.Json;
+import dev.sweepyard.store.Summaries;
 import dev.sweepyard.system.Installation.Launched;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,6 +56,27 @@ class RecoveryIT {
                     .untilAsserted(() -> assertThat(
                                     yard.home().resolve("artifacts").toFile().list())
                             .hasSize(1));
+        }
+    }
+
+    @Test
+    void aRunThatKeepsKillingItsWorkerFailsAndTheNextOneRuns() throws IOException {
+        try (Installation yard = new Installation(folder, Map.of())) {
+            Launched server = yard.serve(1);
+            int id = yard.submit(yard.sweepFile("lethal", "epochs: {values: [9000, 1]}", "parallelism: 1"));
+            for (int attempt = 1; attempt <= 5; attempt++) {
+                yard.awaitValue("select count(*) from attempts where started_at is not null", String.valueOf(attempt));
+                server.process()
+                        .children()
+                        .filter(child -> child.info().commandLine().orElse("").contains(" worker"))
+                        .forEach(Installation::kill);
+            }
+            assertThat(yard.summary(id).trials())
+                    .extracting(Summaries.TrialSummary::state)
+                    .containsExactly("finished", "failed");
+            assertThat(yard.column("select error from runs where state = 'failed'")
+                            .get(0))
+                    .contains("lost 5 workers in a row");
         }
     }
 
