@@ -56,6 +56,10 @@ public class ArtifactStore {
         }
     }
 
+    public boolean exists(String name) throws IOException {
+        return blobs.exists(name);
+    }
+
     /** A local file; empty if the artifact is gone or damaged. One stored without a checksum is taken as it is. */
     public Optional<Path> fetch(String name, @Nullable Long checksum) throws IOException {
         Optional<Path> file = blobs.fetch(name);

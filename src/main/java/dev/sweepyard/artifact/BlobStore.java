@@ -13,6 +13,8 @@ interface BlobStore {
     /** Gives the scratch file its name, durably. */
     void publish(String name) throws IOException;
 
+    boolean exists(String name) throws IOException;
+
     /** As a local file; empty if there is no such artifact. */
     Optional<Path> fetch(String name) throws IOException;
 

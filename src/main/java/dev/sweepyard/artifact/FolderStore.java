@@ -24,6 +24,11 @@ record FolderStore(Path root) implements BlobStore {
     }
 
     @Override
+    public boolean exists(String name) {
+        return fetch(name).isPresent();
+    }
+
+    @Override
     public Optional<Path> fetch(String name) {
         return Optional.of(root.resolve(name)).filter(Files::exists);
     }

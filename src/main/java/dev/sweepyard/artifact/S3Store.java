@@ -90,6 +90,12 @@ final class S3Store implements BlobStore {
     }
 
     @Override
+    public boolean exists(String name) throws IOException {
+        return request(() -> s3.listObjectsV2(list -> list.bucket(bucket).prefix(prefix + name)).contents().stream()
+                .anyMatch(object -> object.key().equals(prefix + name)));
+    }
+
+    @Override
     public Optional<Path> fetch(String name) throws IOException {
         if (copies.fetch(name).isEmpty()) {
             copies.delete(name);
@@ -131,9 +137,9 @@ final class S3Store implements BlobStore {
         }
     }
 
-    private <T> void request(Request<T> request) throws IOException {
+    private <T> T request(Request<T> request) throws IOException {
         try {
-            request.send();
+            return request.send();
         } catch (SdkException e) {
             throw new IOException("S3 failed for the bucket " + bucket + ": " + e.getMessage(), e);
         }

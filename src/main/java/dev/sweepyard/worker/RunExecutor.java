@@ -108,6 +108,10 @@ class RunExecutor {
             keys.forEach(key -> stages.find(key).ifPresent(found -> known.put(key, found)));
             // Stored results outlive their checkpoints, which only a stage that is still to be computed reads.
             boolean needsFiles = restoring || known.size() < keys.size();
+            for (Stages.Finished stage : known.values()) {
+                // One that is gone without having been collected would be taken for kept, and is made again.
+                needsFiles |= !stage.collected() && !services.artifacts().exists(stage.checkpoint());
+            }
             for (RunSpec.Stage stage : lineage.plan()) {
                 Stages.Finished stored = known.get(stage.key());
                 if (stored != null && (!needsFiles || fetch(stored))) {

@@ -28,9 +28,11 @@ abstract class StoreContract {
         assertThat(Files.readAllBytes(
                         new ArtifactStore(open()).fetch("a", checksum).orElseThrow()))
                 .isEqualTo(bytes);
+        assertThat(open().exists("a")).isTrue();
         new ArtifactStore(open()).delete("a");
         new ArtifactStore(open()).delete("a");
         assertThat(new ArtifactStore(open()).fetch("a", checksum)).isEmpty();
+        assertThat(open().exists("a")).isFalse();
     }
 
     @Test

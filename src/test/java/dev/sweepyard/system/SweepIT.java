@@ -107,7 +107,7 @@ class SweepIT {
     void eightTrialsOverTwoTaptSettingsRunTaptTwiceAndALaterSweepNotAtAll() throws IOException {
         String grid =
                 "tapt_epochs: 6, tapt_learning_rate: {values: [0.001, 0.002]}, epochs: 1, learning_rate: 0.01, seed: {values: %s}";
-        int first = yard.submit(yard.sweepFile("tapt", grid.formatted("[1, 2, 3, 4]"), ""));
+        int first = yard.submit(yard.sweepFile("tapt", grid.formatted("[1, 2, 3, 4]"), "ensemble: {top_k: 8}"));
         assertThat(yard.summary(first).trials())
                 .hasSize(8)
                 .allMatch(trial -> trial.metrics().containsKey("tapt_perplexity"));
