@@ -47,6 +47,10 @@ final class Cluster implements AutoCloseable {
             return kind;
         }
 
+        String output() throws IOException {
+            return launched.output();
+        }
+
         boolean isUp() throws IOException {
             String sign = switch (kind) {
                 case "kafka" -> "broker at";

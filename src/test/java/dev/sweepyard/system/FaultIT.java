@@ -60,7 +60,7 @@ class FaultIT {
                         < 2) {
                     submit(yard, cluster);
                 }
-                strike(cluster, fault.substring(0, fault.indexOf(' ')), fault.substring(fault.indexOf(' ') + 1));
+                strike(yard, cluster, fault.substring(0, fault.indexOf(' ')), fault.substring(fault.indexOf(' ') + 1));
                 cluster.restartTheEnded();
             }
             awaitCalm(cluster);
@@ -105,7 +105,7 @@ class FaultIT {
                                 cluster.column("select distinct checkpoint from stages where checkpoint is not null")));
     }
 
-    private void strike(Cluster cluster, String kind, String action) throws IOException {
+    private void strike(Installation yard, Cluster cluster, String kind, String action) throws IOException {
         Duration pause = Duration.ofMillis(random.nextInt(1500));
         // Both shorter and longer than the lease of five seconds.
         Duration away = Duration.ofMillis(500 + random.nextInt(7500));
@@ -118,18 +118,33 @@ class FaultIT {
                 cluster.members(kind).get(random.nextInt(cluster.members(kind).size()));
         cluster.awaitUp(victim);
         if (kind.equals("worker")) {
-            await().atMost(Installation.PATIENCE)
-                    .until(() -> !cluster.column("select 1 from stages where savepoint_step > 0 and not finished")
-                                    .isEmpty()
-                            || cluster.column("select 1 from sweeps where state = 'running'")
-                                    .isEmpty());
+            awaitEarlyInARun(yard, cluster, victim);
         }
-        Uninterruptibles.sleepUninterruptibly(pause);
+        // So that at least one fault is sure to hit a run that is under way.
+        Uninterruptibles.sleepUninterruptibly(action.equals("TERM") ? Duration.ZERO : pause);
         if (action.equals("freeze")) {
             victim.freeze(away);
         } else {
             victim.signal(action);
         }
+    }
+
+    private void awaitEarlyInARun(Installation yard, Cluster cluster, Cluster.Member worker) {
+        await().atMost(Installation.PATIENCE)
+                .pollInterval(Duration.ofMillis(30))
+                .pollInSameThread()
+                .until(() -> {
+                    cluster.restartTheEnded();
+                    if (cluster.column("select 1 from sweeps where state = 'running'")
+                            .isEmpty()) {
+                        submit(yard, cluster);
+                    }
+                    return cluster
+                            .column(
+                                    "select worker_id from workers join stages using (run_id) where stage = 1 and step between 1 and 150")
+                            .stream()
+                            .anyMatch(worker.output()::contains);
+                });
     }
 
     /** A client would send it again too if the answer were lost. */
