@@ -19,7 +19,7 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.sweepyard");
     private static final List<String> LAYERS = List.of(
-            "cli api embedded",
+            "cli api ui embedded",
             "coordinator worker reducer",
             "store messaging artifact",
             "similarity relation pretraining",
