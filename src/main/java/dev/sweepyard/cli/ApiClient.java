@@ -9,6 +9,7 @@ import dev.sweepyard.config.Home;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.embedded.Ports;
+import dev.sweepyard.ui.DashboardLink;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -75,6 +76,10 @@ final class ApiClient {
                 .or(() -> ownToken)
                 .orElseThrow(() -> new BadInputException("Set SWEEPYARD_TOKEN to the token of " + server.get() + "."));
         return Optional.of(new ApiClient(server.get(), token));
+    }
+
+    String dashboardLink(String page) {
+        return DashboardLink.line(server, token, page);
     }
 
     /** User text as one segment of a path, or as a query's value. */

@@ -48,6 +48,7 @@ final class RunCommand implements Callable<Integer> {
         try (ServerOnDemand server = new ServerOnDemand("--workers=" + workers.value())) {
             ApiClient api = server.client();
             long id = sweep.submit(api, true, Map.of()).id();
+            Terminal.note(api.dashboardLink("/sweeps/" + id));
             for (SweepProgress earlier : api.get("sweeps", SweepProgress[].class)) {
                 if (earlier.id() < id && earlier.state().equals(Sweep.RUNNING)) {
                     Terminal.note(

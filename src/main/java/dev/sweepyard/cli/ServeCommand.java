@@ -10,6 +10,7 @@ import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.embedded.Bundle;
 import dev.sweepyard.embedded.EmbeddedServices;
 import dev.sweepyard.embedded.Ports;
+import dev.sweepyard.ui.DashboardLink;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -94,6 +96,12 @@ final class ServeCommand implements Callable<Integer> {
                         url == null
                                 ? "Sweepyard is running."
                                 : "Sweepyard is running at " + url + " with its data in " + home.path() + ".");
+                if (url != null && !supervised) {
+                    ConfigProvider.getConfig()
+                            .getOptionalValue("sweepyard.token", String.class)
+                            .filter(token -> !token.isBlank())
+                            .ifPresent(token -> Terminal.note(DashboardLink.line(url, token, "/")));
+                }
                 return true;
             });
         } catch (EmbeddedServices.HomeInUseException e) {
