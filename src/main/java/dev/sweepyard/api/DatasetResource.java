@@ -1,6 +1,7 @@
 package dev.sweepyard.api;
 
-import dev.sweepyard.data.TextFile;
+import dev.sweepyard.data.DataFile;
+import dev.sweepyard.data.Dialect;
 import dev.sweepyard.recipe.DataFormats;
 import dev.sweepyard.recipe.SimilarityDefinition;
 import dev.sweepyard.store.Datasets;
@@ -34,7 +35,7 @@ public class DatasetResource {
     @Operation(summary = "Upload a file. The format is a task's name, 'text' or 'synonyms'")
     public RestResponse<Dataset> upload(
             @RestForm @Nullable FileUpload file, @RestForm @DefaultValue(SimilarityDefinition.NAME) String format) {
-        TextFile text = Uploads.text(file, "file", TextFile.MAX_BYTES);
+        DataFile text = Uploads.file(file, "file", Dialect.USUAL);
         return RestResponse.status(
                 RestResponse.Status.CREATED, datasets.save(format, text.name(), DataFormats.read(format, text)));
     }

@@ -1,7 +1,7 @@
 package dev.sweepyard.cli;
 
 import dev.sweepyard.data.BadInputException;
-import dev.sweepyard.data.TextFile;
+import dev.sweepyard.data.DataFile;
 import dev.sweepyard.sweep.FirstSweep;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -33,7 +33,7 @@ final class InitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        TextFile rows = TextFile.read(data);
+        DataFile rows = DataFile.at(data);
         Path folder = Files.createDirectories(LocalSweep.folderOf(out)).toRealPath();
         String name = model != null && Files.isDirectory(Path.of(model))
                 ? Path.of(model).toRealPath().toString()

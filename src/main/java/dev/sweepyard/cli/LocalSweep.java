@@ -2,6 +2,7 @@ package dev.sweepyard.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sweepyard.data.DataFile;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.data.TextFile;
 import dev.sweepyard.recipe.DataFormats;
@@ -41,7 +42,7 @@ record LocalSweep(SweepSource source, SweepFile file, Optional<SweepData> data, 
                 inputs.put(
                         role,
                         new SweepData.Input(
-                                data.toString(), DataFormats.read(role.format(file.task()), TextFile.read(data))));
+                                data.toString(), DataFormats.read(role.format(file.task()), DataFile.at(data))));
                 parts.put(role.key(), data);
             }
         });

@@ -1,8 +1,9 @@
 package dev.sweepyard.coordinator;
 
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.DataFile;
+import dev.sweepyard.data.Dialect;
 import dev.sweepyard.data.Row;
-import dev.sweepyard.data.TextFile;
 import dev.sweepyard.messaging.Event;
 import dev.sweepyard.messaging.Outbox;
 import dev.sweepyard.recipe.DataFormats;
@@ -133,7 +134,7 @@ public class Submissions {
             }
             rows = datasets.rows(id.get());
         } else if (upload != null) {
-            rows = DataFormats.read(format, TextFile.read(upload, name, TextFile.MAX_BYTES));
+            rows = DataFormats.read(format, DataFile.at(upload, name, Dialect.USUAL));
         } else {
             throw field.error("the file was not uploaded. Add it as the part '" + role.key() + "', as in curl -F "
                     + role.key() + "=@" + name + ".");

@@ -10,7 +10,7 @@ import org.apache.commons.lang3.StringUtils;
  *
  * @param semicolons whether they separate the file's fields, as they do where the comma is the decimal mark
  */
-public record Cells(TextFile file, long line, Map<String, String> values, boolean semicolons) {
+public record Cells(Place place, Map<String, String> values, boolean semicolons) {
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
 
     private static final Pattern THOUSANDS = Pattern.compile("[+-]?[1-9]\\d{0,2},\\d{3}");
@@ -24,7 +24,11 @@ public record Cells(TextFile file, long line, Map<String, String> values, boolea
     }
 
     public String text(String column) {
-        return find(column).orElseThrow(() -> error("'" + column + "' is empty. Fill it in or remove the row."));
+        return find(column).orElseThrow(() -> empty(column));
+    }
+
+    public BadInputException empty(String column) {
+        return error("'" + column + "' is empty. Fill it in or remove the row.");
     }
 
     public double number(String column) {
@@ -42,6 +46,6 @@ public record Cells(TextFile file, long line, Map<String, String> values, boolea
     }
 
     public BadInputException error(String problem) {
-        return file.error(line, problem);
+        return place.error(problem);
     }
 }

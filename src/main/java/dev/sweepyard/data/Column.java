@@ -17,6 +17,17 @@ public record Column(String name, boolean required, List<String> spellings) {
         return new Column(spellings[0], false, List.of(spellings));
     }
 
+    Column spelt(List<String> headings) {
+        return new Column(name, required, headings);
+    }
+
+    Column without(List<String> headings) {
+        List<String> folded = headings.stream().map(Column::fold).toList();
+        return spelt(spellings.stream()
+                .filter(spelling -> !folded.contains(fold(spelling)))
+                .toList());
+    }
+
     /** The positions of the headings that match the best spelling present. More than one is ambiguous. */
     List<Integer> find(List<String> headings) {
         List<String> folded = headings.stream().map(Column::fold).toList();
@@ -31,6 +42,6 @@ public record Column(String name, boolean required, List<String> spellings) {
     }
 
     private static String fold(String heading) {
-        return DECORATION.matcher(heading).replaceAll("").toLowerCase(Locale.ROOT);
+        return DECORATION.matcher(TextFile.tidy(heading)).replaceAll("").toLowerCase(Locale.ROOT);
     }
 }

@@ -1,64 +1,62 @@
 package dev.sweepyard.data;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.io.CharSource;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.io.Reader;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Text separated by commas, semicolons or tabs. The line that names the columns also tells the separator. */
 final class DelimitedTable {
     private static final int HEADER_SEARCH_LINES = 20;
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t');
+    private static final Splitter TABS = Splitter.on('\t');
+    private static final CharMatcher LINE_END = CharMatcher.is('\n');
     private static final Pattern QUOTED = Pattern.compile("\"(?:[^\"]++|\"\")*+\"");
     // A last line that no file can hold. If it does not come back as a record, an open quote has swallowed it.
     private static final String END = "\0";
 
-    private record Line(long number, List<String> fields) {
-        boolean blank() {
-            return fields.stream().allMatch(String::isBlank);
-        }
+    private record Layout(int titleLines, char separator, long columnsFound) {}
+
+    private final DataFile file;
+    private final List<Column> columns;
+    private final Layout layout;
+    private @Nullable Header header;
+    private long records;
+
+    DelimitedTable(DataFile file, List<Column> columns) {
+        this.file = file;
+        this.columns = columns;
+        layout = file.read(text -> locateHeader(text, columns));
     }
 
-    private record Layout(int headerIndex, char separator, long columnsFound) {}
-
-    private DelimitedTable() {}
-
-    static List<Cells> read(TextFile file, List<Column> columns) {
-        List<String> text = file.text().lines().toList();
-        Layout layout = locateHeader(text, columns);
-        List<String> body = text.subList(layout.headerIndex(), text.size());
-        List<Line> lines =
-                split(file, body, layout).stream().filter(line -> !line.blank()).toList();
-        if (lines.isEmpty()) {
-            return List.of();
-        }
-        List<String> headings = lines.get(0).fields();
-        Header header = Header.match(file, lines.get(0).number(), headings, columns);
-        List<Cells> records = new ArrayList<>();
-        for (Line line : lines.subList(1, lines.size())) {
-            if (line.fields().size() != headings.size()) {
-                throw file.error(
-                        line.number(),
-                        "the header has %d fields but this row has %d. Put quotes around text that contains the separator."
-                                .formatted(headings.size(), line.fields().size()));
+    /** The number of records. */
+    long read(Consumer<Cells> each) {
+        boolean literal = layout.separator() == '\t' && file.read(text -> quotesAreText(belowTitle(text)));
+        return file.read(text -> {
+            if (literal) {
+                splitLiteral(belowTitle(text), each);
+            } else {
+                splitQuoted(belowTitle(text), each);
             }
-            records.add(new Cells(file, line.number(), header.pick(line.fields()), layout.separator() == ';'));
-        }
-        return records;
+            return records;
+        });
     }
 
-    private static Layout locateHeader(List<String> text, List<Column> columns) {
+    private static Layout locateHeader(BufferedReader text, List<Column> columns) throws IOException {
         Layout best = new Layout(0, ',', 0);
-        for (int index = 0; index < Math.min(text.size(), HEADER_SEARCH_LINES); index++) {
+        String line = text.readLine();
+        for (int index = 0; line != null && index < HEADER_SEARCH_LINES; index++, line = text.readLine()) {
             for (char separator : SEPARATORS) {
-                List<String> headings =
-                        Splitter.on(separator).splitToList(text.get(index).replace("\"", ""));
+                List<String> headings = Splitter.on(separator).splitToList(line.replace("\"", ""));
                 long found = columns.stream()
                         .filter(column -> !column.find(headings).isEmpty())
                         .count();
@@ -70,58 +68,87 @@ final class DelimitedTable {
         return best;
     }
 
-    private static List<Line> split(TextFile file, List<String> body, Layout layout) {
-        if (layout.separator() == '\t') {
-            List<Line> literal = IntStream.range(0, body.size())
-                    .mapToObj(i -> new Line(
-                            layout.headerIndex() + i + 1L, Splitter.on('\t').splitToList(body.get(i))))
-                    .toList();
-            if (quotesAreText(literal)) {
-                return literal;
-            }
+    private BufferedReader belowTitle(BufferedReader text) throws IOException {
+        for (int skipped = 0; skipped < layout.titleLines(); skipped++) {
+            text.readLine();
         }
-        return splitQuoted(file, body, layout);
+        return text;
     }
 
     /** Spreadsheets quote TSV fields; corpora such as KorSTS do not, and then have quotes that no quoting explains. */
-    private static boolean quotesAreText(List<Line> lines) {
-        int width = lines.get(0).fields().size();
-        return lines.stream().allMatch(line -> line.blank() || line.fields().size() == width)
-                && lines.stream()
-                        .flatMap(line -> line.fields().stream())
-                        .anyMatch(field ->
-                                field.contains("\"") && !QUOTED.matcher(field).matches());
+    private static boolean quotesAreText(BufferedReader text) throws IOException {
+        int width = 0;
+        boolean strayQuote = false;
+        for (String line = text.readLine(); line != null; line = text.readLine()) {
+            List<String> fields = TABS.splitToList(line);
+            width = width == 0 ? fields.size() : width;
+            if (!line.isBlank() && fields.size() != width) {
+                return false;
+            }
+            strayQuote = strayQuote
+                    || fields.stream()
+                            .anyMatch(field -> field.contains("\"")
+                                    && !QUOTED.matcher(field).matches());
+        }
+        return strayQuote;
     }
 
-    private static List<Line> splitQuoted(TextFile file, List<String> body, Layout layout) {
-        List<Line> lines = new ArrayList<>();
-        long next = layout.headerIndex() + 1L;
+    private void splitLiteral(BufferedReader text, Consumer<Cells> each) throws IOException {
+        long number = layout.titleLines();
+        for (String line = text.readLine(); line != null; line = text.readLine()) {
+            take(file.line(++number), TABS.splitToList(line), each);
+        }
+    }
+
+    private void splitQuoted(Reader text, Consumer<Cells> each) throws IOException {
+        CharSource body = new CharSource() {
+            @Override
+            public Reader openStream() {
+                return text;
+            }
+        };
+        long number = layout.titleLines() + 1L;
         try (CsvReader<CsvRecord> reader = CsvReader.builder()
                 .fieldSeparator(layout.separator())
                 .skipEmptyLines(false)
                 .allowExtraFields(true)
                 .allowMissingFields(true)
-                .ofCsvRecord(String.join("\n", body) + "\n" + END)) {
+                .ofCsvRecord(
+                        CharSource.concat(body, CharSource.wrap("\n" + END)).openStream())) {
             for (CsvRecord record : reader) {
-                long number = layout.headerIndex() + record.getStartingLineNumber();
-                lines.add(new Line(number, record.getFields()));
-                next = number
-                        + String.join("", record.getFields())
-                                .chars()
-                                .filter(c -> c == '\n')
-                                .count()
-                        + 1;
+                List<String> fields = record.getFields();
+                if (fields.equals(List.of(END))) {
+                    return;
+                }
+                if (fields.get(fields.size() - 1).endsWith(END)) {
+                    throw file.line(number).error("a quote opens here and never closes.");
+                }
+                take(file.line(number), fields, each);
+                number += 1 + fields.stream().mapToLong(LINE_END::countIn).sum();
             }
         } catch (CsvParseException e) {
-            throw file.error(
-                    next, "a quoted field does not end at its closing quote. Write a quote inside quotes as \"\".");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw e.getCause() instanceof BadInputException invalidBytes
+                    ? invalidBytes
+                    : file.line(number)
+                            .error(
+                                    "a quoted field does not end at its closing quote. Write a quote inside quotes as \"\".");
         }
-        Line last = lines.remove(lines.size() - 1);
-        if (!last.fields().equals(List.of(END))) {
-            throw file.error(last.number(), "a quote opens here and never closes.");
+    }
+
+    private void take(Place place, List<String> fields, Consumer<Cells> each) {
+        if (fields.stream().allMatch(String::isBlank)) {
+            return;
         }
-        return lines;
+        if (header == null) {
+            header = Header.match(place, fields, columns);
+            return;
+        }
+        if (fields.size() != header.width()) {
+            throw place.error(
+                    "the header has %d fields but this row has %d. Put quotes around text that contains the separator."
+                            .formatted(header.width(), fields.size()));
+        }
+        records++;
+        each.accept(new Cells(place, header.pick(fields), layout.separator() == ';'));
     }
 }

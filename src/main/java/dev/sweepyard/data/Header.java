@@ -6,26 +6,24 @@ import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 
 /** Where a task's columns are among a file's headings. */
-record Header(Map<String, Integer> positions) {
-    static Header match(TextFile file, long line, List<String> headings, List<Column> columns) {
+record Header(Map<String, Integer> positions, int width) {
+    static Header match(Place place, List<String> headings, List<Column> columns) {
         Map<String, Integer> positions = new HashMap<>();
         for (Column column : columns) {
             List<Integer> found = column.find(headings);
             if (found.size() > 1) {
-                throw file.error(line, "the column '" + column.name() + "' appears twice. Remove or rename one.");
+                throw place.error("the column '" + column.name() + "' appears twice. Remove or rename one.");
             }
             if (found.isEmpty() && column.required()) {
-                throw file.error(
-                        line,
-                        "there is no column '%s' among %s. Name it one of: %s."
-                                .formatted(
-                                        column.name(),
-                                        StringUtils.abbreviate(headings.toString(), 200),
-                                        String.join(", ", column.spellings())));
+                throw place.error("there is no column '%s' among %s. Name it one of: %s."
+                        .formatted(
+                                column.name(),
+                                StringUtils.abbreviate(headings.toString(), 200),
+                                String.join(", ", column.spellings())));
             }
             found.forEach(position -> positions.put(column.name(), position));
         }
-        return new Header(positions);
+        return new Header(positions, headings.size());
     }
 
     Map<String, String> pick(List<String> fields) {

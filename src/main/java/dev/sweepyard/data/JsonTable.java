@@ -5,44 +5,57 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** A JSON array of objects, or one object a line. Keys of nested objects count as columns: {@code labels.label}. */
 final class JsonTable {
-    private JsonTable() {}
+    private static final int REMEMBERED_HEADERS = 256;
 
-    static List<Cells> read(TextFile file, List<Column> columns) {
-        List<Cells> records = new ArrayList<>();
-        Map<List<String>, Header> headers = new HashMap<>();
-        try (JsonParser parser = Json.MAPPER.createParser(file.text())) {
-            parser.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
-            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                long line = parser.currentTokenLocation().getLineNr();
-                if (token == JsonToken.START_OBJECT) {
-                    Map<String, String> flat = new LinkedHashMap<>();
-                    flatten("", parser.readValueAsTree(), flat);
-                    Header header = headers.computeIfAbsent(
-                            List.copyOf(flat.keySet()), keys -> Header.match(file, line, keys, columns));
-                    records.add(new Cells(file, line, header.pick(List.copyOf(flat.values())), false));
-                } else if (token.isScalarValue()) {
-                    throw file.error(line, "each row must be a JSON object.");
+    private final List<Column> columns;
+    private final Map<List<String>, Header> headers = new HashMap<>();
+
+    JsonTable(List<Column> columns) {
+        this.columns = columns;
+    }
+
+    /** The number of records. */
+    long read(DataFile file, Consumer<Cells> each) {
+        return file.read(text -> {
+            long records = 0;
+            try (JsonParser parser = Json.MAPPER.createParser(text)) {
+                parser.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+                for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                    if (token == JsonToken.START_OBJECT || token.isScalarValue()) {
+                        Place place = file.line(parser.currentTokenLocation().getLineNr());
+                        each.accept(cells(parser.readValueAsTree(), place));
+                        records++;
+                    }
                 }
+            } catch (JsonProcessingException e) {
+                JsonLocation where = e.getLocation();
+                throw file.line(where == null ? 1 : where.getLineNr())
+                        .error("this is not valid JSON: "
+                                + e.getOriginalMessage().replaceFirst(": enable `.*", ""));
             }
-        } catch (JsonProcessingException e) {
-            JsonLocation where = e.getLocation();
-            throw file.error(
-                    where == null ? 1 : where.getLineNr(),
-                    "this is not valid JSON: " + e.getOriginalMessage().replaceFirst(": enable `.*", ""));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            return records;
+        });
+    }
+
+    Cells cells(JsonNode object, Place place) {
+        if (!object.isObject()) {
+            throw place.error("each row must be a JSON object.");
         }
-        return records;
+        Map<String, String> flat = new LinkedHashMap<>();
+        flatten("", object, flat);
+        if (headers.size() == REMEMBERED_HEADERS) {
+            headers.clear();
+        }
+        Header header = headers.computeIfAbsent(List.copyOf(flat.keySet()), keys -> Header.match(place, keys, columns));
+        return new Cells(place, header.pick(List.copyOf(flat.values())), false);
     }
 
     private static void flatten(String prefix, JsonNode object, Map<String, String> flat) {

@@ -1,21 +1,39 @@
 package dev.sweepyard.data;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.Reader;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
 
-/** Reads the records of a CSV, TSV, JSON or JSON Lines file. */
+/** Reads the records of a CSV, TSV, JSON or JSON Lines file, holding one at a time. */
 public final class Table {
-    private static final Pattern JSON_START = Pattern.compile("\\s*(\\[\\s*)?\\{");
-
     private Table() {}
 
-    public static List<Cells> read(TextFile file, List<Column> columns) {
-        List<Cells> records = JSON_START.matcher(file.text()).lookingAt()
-                ? JsonTable.read(file, columns)
-                : DelimitedTable.read(file, columns);
-        if (records.isEmpty()) {
+    public static void read(DataFile file, List<Column> columns, Consumer<Cells> each) {
+        long records = file.read(Table::isJson)
+                ? new JsonTable(columns).read(file, each)
+                : new DelimitedTable(file, columns).read(each);
+        if (records == 0) {
             throw new BadInputException(file.name() + " has no rows.");
         }
-        return records;
+    }
+
+    /** What the value would be as a record of a JSON file. */
+    public static Cells record(JsonNode object, Place place, List<Column> columns) {
+        return new JsonTable(columns).cells(object, place);
+    }
+
+    private static boolean isJson(Reader text) throws IOException {
+        int first = nextInk(text);
+        return (first == '[' ? nextInk(text) : first) == '{';
+    }
+
+    private static int nextInk(Reader text) throws IOException {
+        int next = text.read();
+        while (next >= 0 && Character.isWhitespace(next)) {
+            next = text.read();
+        }
+        return next;
     }
 }

@@ -2,6 +2,7 @@ package dev.sweepyard.recipe;
 
 import com.google.common.base.Splitter;
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.DataFile;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.data.Spelling;
 import dev.sweepyard.data.TextFile;
@@ -20,7 +21,7 @@ public final class DataFormats {
 
     private DataFormats() {}
 
-    public static List<Row> read(String format, TextFile file) {
+    public static List<Row> read(String format, DataFile file) {
         if (Tasks.ALL.containsKey(format)) {
             return Tasks.named(format).read(file);
         }
@@ -29,14 +30,15 @@ public final class DataFormats {
         if (!known.contains(format)) {
             throw new BadInputException("The format '" + format + "' is not known. " + Spelling.suggest(format, known));
         }
-        List<String> lines = file.text().lines().map(TextFile::tidy).toList();
+        List<String> lines = file.within(DataFile.MAX_BYTES)
+                .read(text -> text.lines().map(TextFile::tidy).toList());
         List<Row> rows = new ArrayList<>();
         for (int index = 0; index < lines.size(); index++) {
             String line = lines.get(index);
             if (format.equals(SYNONYMS) && synonyms(line).size() == 1) {
-                throw file.error(
-                        index + 1L,
-                        "a word has no synonyms. Write the word, then its synonyms, separated by commas or tabs.");
+                throw file.line(index + 1L)
+                        .error(
+                                "a word has no synonyms. Write the word, then its synonyms, separated by commas or tabs.");
             }
             if (WORDS.split(line).iterator().hasNext()) {
                 rows.add(new Row(String.valueOf(rows.size()), Map.of(TEXT, line), null, null));

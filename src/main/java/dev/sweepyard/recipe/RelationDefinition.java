@@ -1,9 +1,10 @@
 package dev.sweepyard.recipe;
 
 import com.google.common.collect.ImmutableList;
+import dev.sweepyard.data.Cells;
+import dev.sweepyard.data.Column;
 import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
-import dev.sweepyard.data.TextFile;
 import dev.sweepyard.metric.ClassificationMetrics;
 import dev.sweepyard.metric.Metric;
 import java.util.ArrayList;
@@ -128,8 +129,13 @@ public final class RelationDefinition implements TaskDefinition {
     }
 
     @Override
-    public List<Row> read(TextFile file) {
-        return RelationReader.read(file);
+    public List<Column> columns() {
+        return RelationReader.COLUMNS;
+    }
+
+    @Override
+    public Row row(Cells cells, String id, boolean labelled) {
+        return new Row(id, RelationReader.input(cells).inputs(), null, labelled ? cells.text(LABEL) : null);
     }
 
     @Override

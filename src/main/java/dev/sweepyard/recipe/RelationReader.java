@@ -1,16 +1,16 @@
 package dev.sweepyard.recipe;
 
+import static dev.sweepyard.recipe.TaskDefinition.ID;
+import static dev.sweepyard.recipe.TaskDefinition.LABEL;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Ints;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Cells;
 import dev.sweepyard.data.Column;
 import dev.sweepyard.data.PythonLiteral;
-import dev.sweepyard.data.Row;
-import dev.sweepyard.data.Table;
 import dev.sweepyard.data.TextFile;
 import java.text.Normalizer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,14 +24,12 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Reads relation rows. An entity is one cell with a dict in it, a JSON object, or four columns. */
 final class RelationReader {
-    private static final String ID = "id";
-    private static final String LABEL = "label";
     private static final String WORD = "word";
     private static final String START = "start_idx";
     private static final String END = "end_idx";
     private static final String TYPE = "type";
     private static final List<String> ROLES = List.of("subject_entity", "object_entity");
-    private static final List<Column> COLUMNS = Stream.concat(
+    static final List<Column> COLUMNS = Stream.concat(
                     Stream.of(
                             Column.required(RelationInput.SENTENCE, "text"),
                             Column.optional(LABEL, "relation"),
@@ -59,20 +57,6 @@ final class RelationReader {
 
     private RelationReader() {}
 
-    static List<Row> read(TextFile file) {
-        List<Cells> records = Table.read(file, COLUMNS);
-        boolean labelled = records.stream().anyMatch(cells -> cells.find(LABEL).isPresent());
-        List<Row> rows = new ArrayList<>();
-        for (Cells cells : records) {
-            rows.add(new Row(
-                    cells.find(ID).orElse(String.valueOf(rows.size())),
-                    input(cells).inputs(),
-                    null,
-                    labelled ? cells.text(LABEL) : null));
-        }
-        return rows;
-    }
-
     private static Stream<Column> entityColumns(String role) {
         String bare = StringUtils.substringBefore(role, "_");
         return Stream.concat(
@@ -86,7 +70,7 @@ final class RelationReader {
                                 bare + StringUtils.substringBefore(key, "_"))));
     }
 
-    private static RelationInput input(Cells cells) {
+    static RelationInput input(Cells cells) {
         List<Written> entities = ROLES.stream().map(role -> entity(cells, role)).toList();
         String tidy = cells.text(RelationInput.SENTENCE);
         String raw = cells.values().getOrDefault(RelationInput.SENTENCE, tidy);
@@ -155,7 +139,7 @@ final class RelationReader {
                                             + "' must look like {'word': 'MBC', 'start_idx': 7, 'end_idx': 9, 'type': 'ORG'}."));
             Map<String, String> values = new HashMap<>();
             dict.forEachEntry((key, value) -> values.put(key, value.asText("")));
-            part = new Cells(cells.file(), cells.line(), values, false)::find;
+            part = new Cells(cells.place(), values, false)::find;
         }
         ToIntFunction<String> offset = key -> part.apply(key)
                 .map(text -> Ints.tryParse(text.replaceFirst("\\.0$", "")))

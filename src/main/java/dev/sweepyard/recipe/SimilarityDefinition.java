@@ -6,8 +6,6 @@ import dev.sweepyard.data.Cells;
 import dev.sweepyard.data.Column;
 import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
-import dev.sweepyard.data.Table;
-import dev.sweepyard.data.TextFile;
 import dev.sweepyard.metric.Metric;
 import dev.sweepyard.metric.RegressionMetrics;
 import java.util.ArrayList;
@@ -96,8 +94,6 @@ public final class SimilarityDefinition implements TaskDefinition {
     public static final Parameter<String> PIVOT_LANGUAGE =
             language("back_translation_pivot", "en", "The language to go through.");
 
-    private static final String ID = "id";
-    private static final String LABEL = "label";
     private static final List<Column> COLUMNS = List.of(
             Column.required(FIRST, "text1", "sent1", "sentence_a", "text_a"),
             Column.required(SECOND, "text2", "sent2", "sentence_b", "text_b"),
@@ -132,18 +128,13 @@ public final class SimilarityDefinition implements TaskDefinition {
     }
 
     @Override
-    public List<Row> read(TextFile file) {
-        List<Cells> records = Table.read(file, COLUMNS);
-        boolean labelled = records.stream().anyMatch(cells -> cells.find(LABEL).isPresent());
-        List<Row> rows = new ArrayList<>();
-        for (Cells cells : records) {
-            rows.add(pair(
-                    cells.find(ID).orElse(String.valueOf(rows.size())),
-                    cells.text(FIRST),
-                    cells.text(SECOND),
-                    labelled ? cells.number(LABEL) : null));
-        }
-        return rows;
+    public List<Column> columns() {
+        return COLUMNS;
+    }
+
+    @Override
+    public Row row(Cells cells, String id, boolean labelled) {
+        return pair(id, cells.text(FIRST), cells.text(SECOND), labelled ? cells.number(LABEL) : null);
     }
 
     @Override

@@ -1,25 +1,67 @@
 package dev.sweepyard.recipe;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Cells;
+import dev.sweepyard.data.Column;
+import dev.sweepyard.data.DataFile;
+import dev.sweepyard.data.Dialect;
 import dev.sweepyard.data.Labels;
+import dev.sweepyard.data.Place;
 import dev.sweepyard.data.Row;
-import dev.sweepyard.data.TextFile;
+import dev.sweepyard.data.Table;
 import dev.sweepyard.metric.Goal;
 import dev.sweepyard.metric.Metric;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** All that the roles without a model need to know of a task. */
 public interface TaskDefinition {
+    String ID = "id";
+    String LABEL = "label";
+
     String name();
 
-    /** Reads a data file. Labels are on every row or on none. */
-    List<Row> read(TextFile file);
+    /** What it reads of a file, {@link #ID} and {@link #LABEL} included. */
+    List<Column> columns();
+
+    Row row(Cells cells, String id, boolean labelled);
+
+    /** Hands over each row of a file of any size. Labels are on every row or on none. */
+    default void read(DataFile file, Consumer<Row> each) {
+        Table.read(file, file.dialect().respell(columns()), new RowReader(this, each));
+    }
+
+    /** Every row of a file that is within the limit for training data. */
+    default List<Row> read(DataFile file) {
+        List<Row> rows = new ArrayList<>();
+        read(file.within(DataFile.MAX_BYTES), rows::add);
+        return rows;
+    }
+
+    /** Hands over each row to predict, of a file of any size. Its label column is not looked at. */
+    default void readInputs(DataFile file, Consumer<Row> each) {
+        Table.read(file, inputColumns(file.dialect()), new RowReader(this, each));
+    }
+
+    /** A row to predict, from an object such as a JSON file holds. Without an id it gets its position, from 0. */
+    default Row readInput(JsonNode object, int position, Dialect dialect) {
+        Cells cells = Table.record(object, new Place("The request", "row", position + 1L), inputColumns(dialect));
+        return RowReader.row(this, cells, position, false);
+    }
+
+    private List<Column> inputColumns(Dialect dialect) {
+        return dialect.respell(columns()).stream()
+                .filter(column -> !column.name().equals(LABEL))
+                .toList();
+    }
 
     /** The sweep's categories, from its training rows and whatever its file says of them. */
     default Labels labels(List<Row> train, Labels written) {

@@ -1,9 +1,9 @@
 package dev.sweepyard.sweep;
 
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.DataFile;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.data.Row;
-import dev.sweepyard.data.TextFile;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.Tasks;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ public final class FirstSweep {
     private FirstSweep() {}
 
     /** The path is the data's, as the sweep file must write it. */
-    public static String write(TextFile data, String path, Optional<String> model) {
+    public static String write(DataFile data, String path, Optional<String> model) {
         List<String> complaints = new ArrayList<>();
         for (TaskDefinition task : Tasks.ALL.values()) {
             List<Row> rows;

@@ -1,8 +1,11 @@
 package dev.sweepyard.data;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
+import com.google.common.io.ByteSource;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import dev.sweepyard.Fixtures;
 import dev.sweepyard.recipe.SimilarityDefinition;
@@ -11,8 +14,11 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -60,6 +66,7 @@ class TableTest {
             sentence1,sentence2,label~a,b,"1,234"         | may mark decimals or thousands
             sentence1,sentence2,label~a,b,NaN             | line 2: 'label' is "NaN"
             sentence1,sentence2,label~a,b,1~a,b,          | line 3: 'label' is empty
+            sentence1,sentence2,label~a,b,~a,b,1          | line 2: 'label' is empty
             sentence1,sentence2,label~a, ,1               | line 2: 'sentence2' is empty
             label,sentence1,sentence2~1,a,"b~2,c,d        | line 2: a quote opens here and never closes
             sentence1,sentence2,label~a,b,1~"a" b,c,1     | line 3: a quoted field does not end
@@ -73,9 +80,51 @@ class TableTest {
     }
 
     @Test
-    void anotherEncodingIsNamedAsTheCause(@TempDir Path folder) throws IOException {
-        Path file = Files.write(folder.resolve("d.csv"), "sentence1\n한글".getBytes("EUC-KR"));
-        assertThatThrownBy(() -> TextFile.read(file)).hasMessageContaining("is not UTF-8");
+    void anotherEncodingIsASettingAndWithoutItTheLineIsNamed(@TempDir Path folder) throws IOException {
+        // 똠 is in Windows' code page, but not in EUC-KR or IBM's 949.
+        String text = "sentence1,sentence2\r\n" + "a,b\r\n".repeat(9000) + "똠방,각하";
+        Path path = Files.write(folder.resolve("d.csv"), text.getBytes("MS949"));
+        assertThatThrownBy(() -> Fixtures.SIMILARITY.read(DataFile.at(path)))
+                .hasMessageContainingAll("line 9002: this is not UTF-8", "cp949");
+        Dialect korean = new Dialect(Dialect.encodingNamed("CP949"), Map.of());
+        assertThat(Fixtures.SIMILARITY.read(DataFile.at(path, "d", korean))).isEqualTo(read(text));
+        Files.writeString(path, text);
+        assertThatThrownBy(() -> Fixtures.SIMILARITY.read(DataFile.at(path, "d", korean)))
+                .hasMessageContaining("line 9002: this is not cp949");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            sentence1,sentence2~ | a,b~
+            [                    | {"sentence1":"a","sentence2":"b"},
+            """)
+    void rowsOfAnEndlessFileArriveOneByOne(String head, String row) {
+        ByteSource rows = ByteSource.wrap(row.replace('~', '\n').getBytes(UTF_8));
+        DataFile endless = new DataFile(
+                ByteSource.concat(Iterables.concat(
+                        List.of(ByteSource.wrap(head.replace('~', '\n').getBytes(UTF_8))), Iterables.cycle(rows))),
+                "d",
+                Dialect.USUAL);
+        assertThatThrownBy(() -> Fixtures.SIMILARITY.read(endless, each -> {
+                    if (each.id().equals("5000")) {
+                        throw new CancellationException();
+                    }
+                }))
+                .isInstanceOf(CancellationException.class);
+    }
+
+    @Test
+    void rowsToPredictIgnoreTheirLabelsInAFileAndInAnObject() {
+        List<Row> rows = new ArrayList<>();
+        Fixtures.SIMILARITY.readInputs(DataFile.of("d", "sentence1,sentence2,label,label\na,b,?,\nc,d,,1"), rows::add);
+        assertThat(rows)
+                .containsExactly(
+                        SimilarityDefinition.pair("0", "a", "b", null), SimilarityDefinition.pair("1", "c", "d", null));
+        assertThat(Fixtures.SIMILARITY.readInput(
+                        Json.tree(Map.of("Text1", "c", "text2", "d", "label", "?")), 1, Dialect.USUAL))
+                .isEqualTo(rows.get(1));
+        assertThatThrownBy(() -> Fixtures.SIMILARITY.readInput(Json.tree("c"), 1, Dialect.USUAL))
+                .hasMessage("The request, row 2: each row must be a JSON object.");
     }
 
     @Test
@@ -112,6 +161,6 @@ class TableTest {
     }
 
     private static List<Row> read(String text) {
-        return Fixtures.SIMILARITY.read(TextFile.of("d.csv", text));
+        return Fixtures.SIMILARITY.read(DataFile.of("d.csv", text));
     }
 }

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.Relations;
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.DataFile;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.data.PythonLiteral;
 import dev.sweepyard.data.Row;
-import dev.sweepyard.data.TextFile;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Map;
@@ -110,6 +110,6 @@ class RelationReaderTest {
     }
 
     private static List<Row> read(String text) {
-        return Relations.TASK.read(TextFile.of("f", text));
+        return Relations.TASK.read(DataFile.of("f", text));
     }
 }

@@ -7,9 +7,9 @@ import com.google.common.base.Splitter;
 import dev.sweepyard.Fixtures;
 import dev.sweepyard.Relations;
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.DataFile;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.data.Seeds;
-import dev.sweepyard.data.TextFile;
 import dev.sweepyard.model.TextSpan;
 import dev.sweepyard.model.Tokenizer;
 import dev.sweepyard.model.Tokens;
@@ -67,7 +67,7 @@ class RelationEncoderTest {
                 ? randomRows(4)
                 : Splitter.on(',')
                         .splitToStream(files)
-                        .flatMap(file -> Relations.TASK.read(TextFile.read(Path.of(file))).stream())
+                        .flatMap(file -> Relations.TASK.read(DataFile.at(Path.of(file))).stream())
                         .toList();
         for (MarkerStyle style :
                 java.util.EnumSet.complementOf(java.util.EnumSet.of(MarkerStyle.NONE, MarkerStyle.ENTITY_MASK))) {

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.collect.Lists;
 import dev.sweepyard.Fixtures;
+import dev.sweepyard.data.DataFile;
 import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
-import dev.sweepyard.data.TextFile;
 import dev.sweepyard.model.Checkpoint;
 import dev.sweepyard.model.WordTable;
 import dev.sweepyard.recipe.DataFormats;
@@ -112,7 +112,7 @@ class AugmentationTest {
                 List.of(),
                 List.of(),
                 List.of(),
-                DataFormats.read("synonyms", TextFile.of("s.txt", "크다, 넓다\t거대하다\r\n\n크다;많다\n")),
+                DataFormats.read("synonyms", DataFile.of("s.txt", "크다, 넓다\t거대하다\r\n\n크다;많다\n")),
                 Labels.NONE);
         assertThat(Synonyms.of(
                         new RunInputs(

@@ -3,6 +3,7 @@ package dev.sweepyard.sweep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sweepyard.data.DataFile;
 import dev.sweepyard.data.TextFile;
 import dev.sweepyard.hub.PinnedModel;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ class FirstSweepTest {
     @ParameterizedTest
     @CsvSource({"similarity-train.csv, similarity", "relation.csv, relation"})
     void findsTheTaskAndWritesASweepThatPassesEveryCheck(String name, String task) {
-        TextFile data = TextFile.read(Path.of("examples/data", name));
+        DataFile data = DataFile.at(Path.of("examples/data", name));
         SweepFile file = SweepFile.parse(
                 SweepSource.of(TextFile.of("s.yaml", FirstSweep.write(data, "a: #\"b.csv", Optional.empty()))));
         assertThat(file.task().name()).isEqualTo(task);
@@ -36,9 +37,9 @@ class FirstSweepTest {
 
     @Test
     void otherTextGetsAMultilingualModelAndOtherColumnsAreExplained() {
-        assertThat(FirstSweep.write(TextFile.of("d", "sentence1,sentence2,label\na,b,1\nc,d,2"), "d", Optional.empty()))
+        assertThat(FirstSweep.write(DataFile.of("d", "sentence1,sentence2,label\na,b,1\nc,d,2"), "d", Optional.empty()))
                 .contains("xlm-roberta-base");
-        assertThatThrownBy(() -> FirstSweep.write(TextFile.of("d", "x,y\n1,2"), "d", Optional.empty()))
+        assertThatThrownBy(() -> FirstSweep.write(DataFile.of("d", "x,y\n1,2"), "d", Optional.empty()))
                 .hasMessageContainingAll("As similarity", "As relation");
     }
 }
