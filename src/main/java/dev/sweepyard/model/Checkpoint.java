@@ -2,6 +2,7 @@ package dev.sweepyard.model;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.hub.ModelFiles;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -34,7 +36,17 @@ public final class Checkpoint {
         return tensors.containsKey(tensor);
     }
 
-    /** Read-only, on the host, in its stored type. */
+    /** Without the architecture's prefix, and in today's spelling. */
+    public Set<String> names() {
+        return ImmutableSortedSet.copyOf(tensors.keySet());
+    }
+
+    /** One of {@link #names}, whatever its shape. Read-only, on the host, in its stored type. */
+    public Tensor stored(String tensor) {
+        return requireNonNull(tensors.get(tensor), tensor).get();
+    }
+
+    /** As {@link #stored}, for a tensor that the model must have, in this shape. */
     public Tensor get(String tensor, long... shape) {
         return find(tensor, shape)
                 .orElseThrow(() -> new BadInputException(
@@ -44,7 +56,7 @@ public final class Checkpoint {
 
     /** Whole numbers that were saved beside the weights; none if there are none. */
     int[] indices(String tensor) {
-        float[] values = has(tensor) ? requireNonNull(tensors.get(tensor)).get().toFloats() : new float[0];
+        float[] values = has(tensor) ? stored(tensor).toFloats() : new float[0];
         return IntStream.range(0, values.length).map(i -> (int) values[i]).toArray();
     }
 
