@@ -52,6 +52,9 @@ final class EnsembleCommand implements Callable<Integer> {
     @Mixin
     OutputFolder out;
 
+    @Mixin
+    OutputFormat format;
+
     @Override
     public Integer call() throws IOException {
         ObjectNode order = Json.MAPPER
@@ -79,7 +82,7 @@ final class EnsembleCommand implements Callable<Integer> {
             ApiClient api = server.client();
             String json = api.send("POST", "ensembles", "application/json", order.toString());
             EnsembleSummary ensemble = Json.read(json, EnsembleSummary.class);
-            Report.print(ensemble);
+            format.print(ensemble, () -> Report.print(ensemble));
             out.write(api, json, Optional.of("ensembles/" + ensemble.id() + "/predictions"));
         }
         return 0;

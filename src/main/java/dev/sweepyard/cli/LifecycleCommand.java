@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
@@ -19,6 +20,9 @@ abstract class LifecycleCommand implements Callable<Integer> {
     @Parameters(paramLabel = "SWEEP", description = "A sweep's id or name.")
     String sweep;
 
+    @Mixin
+    OutputFormat format;
+
     @Override
     public Integer call() throws IOException {
         try (ServerOnDemand server = ServerOnDemand.withoutWorkers()) {
@@ -26,12 +30,15 @@ abstract class LifecycleCommand implements Callable<Integer> {
                     server.client()
                             .send("POST", "sweeps/" + ApiClient.encode(sweep) + "/" + command.name(), "text/plain", ""),
                     SweepProgress.class);
-            Terminal.print(("Sweep " + after.id() + " (" + after.name() + ") is "
-                            + (after.endReason() != null && after.state().equals(Sweep.RUNNING)
-                                    ? "finishing its open trials"
-                                    : after.state())
-                            + ". " + Objects.toString(after.endReason(), ""))
-                    .strip());
+            format.print(
+                    after,
+                    () -> Terminal.print(("Sweep " + after.id() + " (" + after.name() + ") is "
+                                    + (after.endReason() != null
+                                                    && after.state().equals(Sweep.RUNNING)
+                                            ? "finishing its open trials"
+                                            : after.state())
+                                    + ". " + Objects.toString(after.endReason(), ""))
+                            .strip()));
             server.noteIfNothingWillRun(after.state().equals(Sweep.RUNNING));
         }
         return 0;

@@ -5,6 +5,7 @@ import dev.sweepyard.store.Summaries;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -16,16 +17,21 @@ final class PinCommand implements Callable<Integer> {
     @Option(names = "--remove", description = "Let them be collected again.")
     boolean remove;
 
+    @Mixin
+    OutputFormat format;
+
     @Override
     public Integer call() throws IOException {
         try (ServerOnDemand server = ServerOnDemand.withoutWorkers()) {
             Summaries.TrialSummary after = Json.read(
                     server.client().send(remove ? "DELETE" : "PUT", "trials/" + trial + "/pin", "text/plain", ""),
                     Summaries.TrialSummary.class);
-            Terminal.print("Trial " + trial + " is " + (remove ? "no longer pinned." : "pinned.")
-                    + (!remove && after.collected()
-                            ? " Its checkpoints have been collected already. Submit it under 'trials' to train it again."
-                            : ""));
+            format.print(
+                    after,
+                    () -> Terminal.print("Trial " + trial + " is " + (remove ? "no longer pinned." : "pinned.")
+                            + (!remove && after.collected()
+                                    ? " Its checkpoints have been collected already. Submit it under 'trials' to train it again."
+                                    : "")));
         }
         return 0;
     }

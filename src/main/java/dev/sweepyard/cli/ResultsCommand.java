@@ -17,18 +17,21 @@ final class ResultsCommand implements Callable<Integer> {
     @Mixin
     OutputFolder out;
 
+    @Mixin
+    OutputFormat format;
+
     @Override
     public Integer call() throws IOException {
         try (ServerOnDemand server = ServerOnDemand.withoutWorkers()) {
-            return show(server.client(), sweep, out);
+            return show(server.client(), sweep, out, format);
         }
     }
 
     /** Returns the exit code. */
-    static int show(ApiClient api, String sweep, OutputFolder out) throws IOException {
+    static int show(ApiClient api, String sweep, OutputFolder out, OutputFormat format) throws IOException {
         String json = api.get("sweeps/" + ApiClient.encode(sweep));
         SweepSummary summary = Json.read(json, SweepSummary.class);
-        Report.print(summary);
+        format.print(summary, () -> Report.print(summary));
         out.write(
                 api,
                 json,

@@ -34,6 +34,9 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     WorkerCount workers;
 
+    @Mixin
+    OutputFormat format;
+
     private volatile boolean watching;
 
     @Override
@@ -62,7 +65,7 @@ final class RunCommand implements Callable<Integer> {
             } finally {
                 watching = false;
             }
-            return ResultsCommand.show(server.client(), String.valueOf(id), out);
+            return ResultsCommand.show(server.client(), String.valueOf(id), out, format);
         }
     }
 

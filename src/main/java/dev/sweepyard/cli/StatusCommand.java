@@ -12,13 +12,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "status", description = "Show the progress of one sweep, or all sweeps and workers.")
 final class StatusCommand implements Callable<Integer> {
+    record Overview(SweepProgress[] sweeps, WorkerSummary[] workers) {}
+
     @Parameters(paramLabel = "SWEEP", arity = "0..1", description = "A sweep's id or name.")
     @Nullable
     String sweep;
+
+    @Mixin
+    OutputFormat format;
 
     @Override
     public Integer call() throws IOException {
@@ -27,18 +33,28 @@ final class StatusCommand implements Callable<Integer> {
             if (sweep != null) {
                 SweepProgress progress =
                         api.get("sweeps/" + ApiClient.encode(sweep) + "/progress", SweepProgress.class);
-                printSweeps(progress);
-                Optional.ofNullable(progress.endReason()).ifPresent(reason -> Terminal.print("\n" + reason));
+                format.print(progress, () -> {
+                    printSweeps(progress);
+                    Optional.ofNullable(progress.endReason()).ifPresent(reason -> Terminal.print("\n" + reason));
+                });
             } else {
-                printSweeps(api.get("sweeps", SweepProgress[].class));
-                Terminal.print("");
-                printWorkers(api.get("workers", WorkerSummary[].class));
+                Overview all = new Overview(
+                        api.get("sweeps", SweepProgress[].class), api.get("workers", WorkerSummary[].class));
+                format.print(all, () -> {
+                    printSweeps(all.sweeps());
+                    Terminal.print("");
+                    printWorkers(all.workers());
+                });
             }
         }
         return 0;
     }
 
     private static void printSweeps(SweepProgress... sweeps) {
+        if (sweeps.length == 0) {
+            Terminal.print("There is no sweep yet. `sweepyard submit SWEEP.yaml` adds one.");
+            return;
+        }
         List<List<String>> lines = new ArrayList<>(List.of(List.of("sweep", "name", "state", "trials", "best", "now")));
         for (SweepProgress progress : sweeps) {
             lines.add(List.of(

@@ -1,6 +1,7 @@
 package dev.sweepyard.cli;
 
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.store.Summaries.Receipt;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -26,15 +27,18 @@ final class SubmitCommand implements Callable<Integer> {
     @Nullable
     String key;
 
+    @Mixin
+    OutputFormat format;
+
     @Override
     public Integer call() throws IOException {
         if (key != null && !key.matches("\\p{Graph}+")) {
             throw new BadInputException(
                     "--idempotency-key goes in an HTTP header, so it must be ASCII without spaces.");
         }
-        Terminal.print(String.valueOf(LocalSweep.read(file, flags)
-                .submit(ApiClient.connect(), false, key == null ? Map.of() : Map.of("Idempotency-Key", key))
-                .id()));
+        Receipt receipt = LocalSweep.read(file, flags)
+                .submit(ApiClient.connect(), false, key == null ? Map.of() : Map.of("Idempotency-Key", key));
+        format.print(receipt, () -> Terminal.print(String.valueOf(receipt.id())));
         return 0;
     }
 }

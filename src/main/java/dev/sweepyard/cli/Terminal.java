@@ -2,15 +2,13 @@ package dev.sweepyard.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Results go to standard output and all else to standard error, in UTF-8, with no control codes from users' text. */
@@ -18,39 +16,55 @@ final class Terminal {
     static final PrintStream OUT = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
     static final PrintStream ERR = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
 
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\n]]");
-    private static final Pattern WIDE = Pattern.compile(
-            "[\\p{IsHangul}\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\uFF01-\\uFF60\\x{1F300}-\\x{1FAFF}]");
+    // The launcher sets these two: Java knows no terminal's width, and from JDK 22 on has a console for pipes too.
+    /** Whether standard error is a terminal that can redraw a line. */
+    static final boolean REDRAWS = Boolean.getBoolean("sweepyard.terminal");
+    /** The width of standard output, or null if that is no terminal. One that does not know its width says 0. */
+    private static final @Nullable Integer COLUMNS = Integer.getInteger("sweepyard.columns");
+
+    // The ranges are the marks that turn the rest of a line right to left.
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\n]]");
 
     private Terminal() {}
 
     static void print(String text) {
-        OUT.println(CONTROL.matcher(text).replaceAll(" "));
+        OUT.println(harmless(text));
     }
 
     static void note(String text) {
-        ERR.println(CONTROL.matcher(text).replaceAll(" "));
+        ERR.println(harmless(text));
+    }
+
+    /** Control codes are escaped and not dropped, so that a parser gets the very text. */
+    static void json(JsonNode value) {
+        OUT.println(CONTROL.matcher(value.toPrettyString())
+                .replaceAll(code -> "\\\\u%04x".formatted((int) code.group().charAt(0))));
+    }
+
+    /** A file's content: exact, unless a terminal would get it. */
+    static void data(String content) {
+        OUT.print(COLUMNS == null ? content : harmless(content));
     }
 
     /** The first line is the header. */
     static void table(List<List<String>> lines) {
-        int[] widths = new int[lines.get(0).size()];
-        lines.forEach(line -> Arrays.setAll(widths, column -> Math.max(widths[column], width(line.get(column)))));
-        print(lines.stream()
-                .map(line -> IntStream.range(0, widths.length)
-                        .mapToObj(column -> line.get(column).replace('\n', ' ')
-                                + " ".repeat(widths[column] - width(line.get(column))))
-                        .collect(Collectors.joining("  "))
-                        .stripTrailing())
-                .collect(Collectors.joining("\n")));
+        print(new TextTable(lines).render(columns()));
+    }
+
+    /** How long a line of standard output may be. A pipe has no limit. */
+    static int columns() {
+        return COLUMNS == null || COLUMNS <= 0 ? Integer.MAX_VALUE : COLUMNS;
     }
 
     static String number(@Nullable Double value) {
         return value == null ? "-" : String.format(Locale.ROOT, "%.4f", value);
     }
 
-    private static int width(String text) {
-        return text.codePointCount(0, text.length())
-                + (int) WIDE.matcher(text).results().count();
+    static String oneLine(String text) {
+        return harmless(text).replace('\n', ' ');
+    }
+
+    private static String harmless(String text) {
+        return CONTROL.matcher(text).replaceAll(" ");
     }
 }

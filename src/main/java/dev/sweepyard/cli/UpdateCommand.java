@@ -28,6 +28,9 @@ final class UpdateCommand implements Callable<Integer> {
     @Mixin
     SweepFlags flags;
 
+    @Mixin
+    OutputFormat format;
+
     @Override
     public Integer call() throws IOException {
         if (file == null && flags.overrides().isEmpty()) {
@@ -52,7 +55,8 @@ final class UpdateCommand implements Callable<Integer> {
                                     Map.of("sweep", file),
                                     flags.overrides(),
                                     Map.of());
-            LocalSweep.announce("Changed", Json.read(receipt, Receipt.class));
+            Receipt changed = Json.read(receipt, Receipt.class);
+            format.print(changed, () -> LocalSweep.announce("Changed", changed));
             server.noteIfNothingWillRun(true);
         }
         return 0;
