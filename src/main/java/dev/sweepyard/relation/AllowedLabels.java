@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Which labels a row may get, by the type-pair constraint and the subject-type filter. */
 final class AllowedLabels {
@@ -22,15 +23,24 @@ final class AllowedLabels {
     private final Function<Mention, Set<String>> filteredOut;
     private final Map<List<String>, BitSet> seenByTypes = new HashMap<>();
 
-    AllowedLabels(Settings settings, Labels labels, List<Row> train) {
+    AllowedLabels(Settings settings, Labels labels, List<List<String>> combinations) {
         this.labels = labels;
         this.constrained = settings.get(RelationDefinition.CONSTRAINT);
         this.filteredOut = settings.get(RelationDefinition.SUBJECT_FILTER)
                 ? RelationLabels.contradicting(labels.names())
                 : subject -> Set.of();
-        train.forEach(row -> seenByTypes
-                .computeIfAbsent(types(RelationInput.of(row)), pair -> new BitSet())
-                .set((int) row.gold()));
+        combinations.forEach(seen -> seenByTypes
+                .computeIfAbsent(seen.subList(0, 2), pair -> new BitSet())
+                .set(labels.names().indexOf(seen.get(2))));
+    }
+
+    /** Each subject type, object type and label that occur together. */
+    static List<List<String>> combinations(List<Row> train) {
+        return train.stream()
+                .map(row -> Stream.concat(types(RelationInput.of(row)).stream(), Stream.of(row.category()))
+                        .toList())
+                .distinct()
+                .toList();
     }
 
     /** If the rules leave nothing, the negative label; without one, every label. */

@@ -19,6 +19,9 @@ import java.util.stream.Stream;
 
 /** Applies CoRE and the label rules to a model's distributions. */
 record RelationDecoder(Settings settings, Splits splits, AllowedLabels allowed) {
+    private static final String ENTITY = "core_lambda1";
+    private static final String NEGATIVE = "core_lambda2";
+
     /** The function gives the distributions of rows from their entities alone. */
     Decoded decode(double[][] validation, double[][] test, Function<List<Row>, double[][]> entitiesAlone) {
         boolean core = settings.get(RelationDefinition.CORE);
@@ -26,14 +29,7 @@ record RelationDecoder(Settings settings, Splits splits, AllowedLabels allowed) 
                 .toList();
         double[][] raw =
                 Stream.concat(Arrays.stream(validation), Arrays.stream(test)).toArray(double[][]::new);
-        double[][] alone = core ? entitiesAlone.apply(rows) : raw;
-        List<RowEvidence> all = IntStream.range(0, rows.size())
-                .mapToObj(row -> new RowEvidence(
-                        raw[row],
-                        alone[row],
-                        allowed.of(rows.get(row)),
-                        splits.labels().negativeIndex()))
-                .toList();
+        List<RowEvidence> all = evidence(rows, raw, entitiesAlone);
         List<RowEvidence> validationRows = all.subList(0, validation.length);
         List<RowEvidence> testRows = all.subList(validation.length, all.size());
 
@@ -60,6 +56,24 @@ record RelationDecoder(Settings settings, Splits splits, AllowedLabels allowed) 
                 named(fitted));
     }
 
+    /** New rows, under the lambdas that {@link #decode} settled on. */
+    double[][] predict(
+            List<Row> rows, double[][] raw, Map<String, Double> fitted, Function<List<Row>, double[][]> entitiesAlone) {
+        Lambdas lambdas = new Lambdas(fitted.getOrDefault(ENTITY, 0.0), fitted.getOrDefault(NEGATIVE, 0.0));
+        return apply(evidence(rows, raw, entitiesAlone), row -> lambdas);
+    }
+
+    private List<RowEvidence> evidence(List<Row> rows, double[][] raw, Function<List<Row>, double[][]> entitiesAlone) {
+        double[][] alone = settings.get(RelationDefinition.CORE) ? entitiesAlone.apply(rows) : raw;
+        return IntStream.range(0, rows.size())
+                .mapToObj(row -> new RowEvidence(
+                        raw[row],
+                        alone[row],
+                        allowed.of(rows.get(row)),
+                        splits.labels().negativeIndex()))
+                .toList();
+    }
+
     private static double[][] apply(List<RowEvidence> rows, IntFunction<Lambdas> lambdas) {
         return IntStream.range(0, rows.size())
                 .mapToObj(row -> rows.get(row).distribution(lambdas.apply(row)))
@@ -67,6 +81,6 @@ record RelationDecoder(Settings settings, Splits splits, AllowedLabels allowed) 
     }
 
     private static Map<String, Double> named(Lambdas lambdas) {
-        return Map.of("core_lambda1", lambdas.entity(), "core_lambda2", lambdas.negative());
+        return Map.of(ENTITY, lambdas.entity(), NEGATIVE, lambdas.negative());
     }
 }

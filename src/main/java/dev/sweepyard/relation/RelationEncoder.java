@@ -1,6 +1,7 @@
 package dev.sweepyard.relation;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Ints;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.model.Frame;
 import dev.sweepyard.model.Tokenizer;
@@ -14,12 +15,12 @@ import dev.sweepyard.relation.Piece.Part;
 import dev.sweepyard.train.RunInputs;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Turns rows into {@code [CLS] subject [SEP] object [SEP] marked sentence [SEP]}, with each token's role. */
 final class RelationEncoder {
@@ -29,24 +30,49 @@ final class RelationEncoder {
     private final RunInputs run;
     private final Settings settings;
     private final MarkerStyle style;
-    private final Map<String, Integer> addedIndices = new HashMap<>();
+    private final List<String> addedTokens;
+    private final int firstAddedId;
 
     RelationEncoder(RunInputs run) {
+        this(run, newTokens(run), run.model().config().vocabulary());
+    }
+
+    RelationEncoder(RunInputs run, List<String> addedTokens, int firstAddedId) {
         this.run = run;
         this.settings = run.settings();
         this.style = settings.get(RelationDefinition.MARKER);
-        run.splits().train().stream()
-                .flatMap(row -> pieces(row).stream())
+        this.addedTokens = addedTokens;
+        this.firstAddedId = firstAddedId;
+    }
+
+    /** The markers of the training rows, and last one that stands for those of entity types that they lack. */
+    static List<String> newTokens(RunInputs run) {
+        MarkerStyle style = run.settings().get(RelationDefinition.MARKER);
+        List<String> markers = run.splits().train().stream()
+                .flatMap(row -> Markers.mark(RelationInput.of(row), style).stream())
                 .filter(Piece::added)
                 .map(Piece::text)
                 .distinct()
                 .sorted()
-                .forEach(token -> addedIndices.put(token, addedIndices.size()));
+                .toList();
+        return markers.isEmpty()
+                ? markers
+                : Stream.concat(markers.stream(), Stream.of("[OTHER-TYPE]")).toList();
     }
 
-    /** One more than training has, for the markers of entity types that it lacks. */
-    int addedTokens() {
-        return addedIndices.isEmpty() ? 0 : addedIndices.size() + 1;
+    /** The one or two texts that a tokenizer with the added tokens turns into this row's input. */
+    List<String> asTexts(Row row) {
+        List<Piece> pieces = pieces(row);
+        Function<List<Piece>, String> joined =
+                some -> some.stream().map(Piece::text).collect(Collectors.joining());
+        if (!settings.get(RelationDefinition.PREFIX)) {
+            return List.of(joined.apply(pieces));
+        }
+        Tokenizer tokenizer = run.tokenizers().apply(Tokenizer.UNLIMITED);
+        String separator = tokenizer.decode(Ints.toArray(tokenizer.frame().closing()));
+        return List.of(
+                joined.apply(word(pieces, Piece.SUBJECT)) + separator + joined.apply(word(pieces, Piece.OBJECT)),
+                joined.apply(pieces));
     }
 
     List<Tokens> encode(List<Row> rows) {
@@ -61,10 +87,10 @@ final class RelationEncoder {
     private List<Tokens> encode(List<Row> rows, boolean withEntities, boolean withSentence) {
         Tokenizer tokenizer = run.tokenizers().apply(Tokenizer.UNLIMITED);
         Frame frame = tokenizer.frame();
-        int vocabulary = run.model().config().vocabulary();
         PieceTokenizer cutter = new PieceTokenizer(
                 tokenizer,
-                token -> vocabulary + addedIndices.getOrDefault(token, addedIndices.size()),
+                token -> firstAddedId
+                        + (addedTokens.contains(token) ? addedTokens.indexOf(token) : addedTokens.size() - 1),
                 style != MarkerStyle.NONE);
         return rows.parallelStream()
                 .map(this::pieces)

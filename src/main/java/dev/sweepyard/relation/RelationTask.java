@@ -6,19 +6,24 @@ import dev.sweepyard.data.Holdout;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.model.ExtendedTable;
 import dev.sweepyard.model.Tokens;
+import dev.sweepyard.recipe.Mention;
 import dev.sweepyard.recipe.RelationAudit;
 import dev.sweepyard.recipe.RelationDefinition;
+import dev.sweepyard.recipe.RelationInput;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.train.Decoded;
 import dev.sweepyard.train.Example;
 import dev.sweepyard.train.Groundwork;
+import dev.sweepyard.train.LibraryInput;
 import dev.sweepyard.train.Loss;
 import dev.sweepyard.train.Readout;
 import dev.sweepyard.train.RunInputs;
 import dev.sweepyard.train.Task;
+import dev.sweepyard.train.TrainingFacts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,16 +32,37 @@ import java.util.stream.Stream;
 /** Relation extraction: a marked sentence in, one logit for each label out. */
 public final class RelationTask implements Task {
     private final RunInputs run;
+    private final TrainingFacts facts;
     private final RelationEncoder encoder;
     private final Optional<Rewording> rewording;
     private final Supplier<List<Example>> examples = Suppliers.memoize(this::prepareExamples);
 
     public RelationTask(RunInputs run, Groundwork groundwork) {
+        this(
+                run,
+                factsOf(run),
+                run.settings().get(RelationDefinition.AUGMENT)
+                        ? Optional.of(new Rewording(run, groundwork))
+                        : Optional.empty());
+    }
+
+    /** The task of a run that has been trained. */
+    public static RelationTask trained(RunInputs run, TrainingFacts facts) {
+        return new RelationTask(run, facts, Optional.empty());
+    }
+
+    private RelationTask(RunInputs run, TrainingFacts facts, Optional<Rewording> rewording) {
         this.run = run;
-        this.encoder = new RelationEncoder(run);
-        this.rewording = run.settings().get(RelationDefinition.AUGMENT)
-                ? Optional.of(new Rewording(run, groundwork))
-                : Optional.empty();
+        this.facts = facts;
+        this.encoder = new RelationEncoder(run, facts.addedTokens(), facts.firstAddedId());
+        this.rewording = rewording;
+    }
+
+    public static TrainingFacts factsOf(RunInputs run) {
+        return new TrainingFacts(
+                RelationEncoder.newTokens(run),
+                run.model().config().vocabulary(),
+                AllowedLabels.combinations(keptRows(run)));
     }
 
     @Override
@@ -56,8 +82,13 @@ public final class RelationTask implements Task {
 
     @Override
     public ExtendedTable.Additions embeddingAdditions() {
+        // An exported model's table holds the added tokens already.
         return new ExtendedTable.Additions(
-                encoder.addedTokens(),
+                Math.max(
+                        0,
+                        facts.firstAddedId()
+                                + facts.addedTokens().size()
+                                - run.model().config().vocabulary()),
                 run.settings().get(RelationDefinition.ENTITY_EMBEDDING) ? RelationEncoder.ROLES : 0);
     }
 
@@ -73,13 +104,35 @@ public final class RelationTask implements Task {
 
     @Override
     public Decoded decode(double[][] validation, double[][] test, Function<List<Tokens>, double[][]> outputs) {
-        AllowedLabels allowed = new AllowedLabels(run.settings(), run.splits().labels(), keptRows());
-        return new RelationDecoder(run.settings(), run.splits(), allowed)
-                .decode(validation, test, rows -> softmax(outputs.apply(encoder.encodeEntitiesAlone(rows))));
+        return decoder().decode(validation, test, entitiesAlone(outputs));
+    }
+
+    @Override
+    public double[][] predict(List<Row> rows, Map<String, Double> fitted, Function<List<Tokens>, double[][]> outputs) {
+        return decoder().predict(rows, softmax(outputs.apply(encode(rows))), fitted, entitiesAlone(outputs));
+    }
+
+    @Override
+    public LibraryInput libraryInput() {
+        List<String> types = facts.combinations().get(0);
+        RelationInput example = new RelationInput(
+                "SUBJECT is related to OBJECT.", new Mention(0, 7, types.get(0)), new Mention(22, 28, types.get(1)));
+        return new LibraryInput(encoder.asTexts(new Row("", example.inputs(), null, null)), List.of());
+    }
+
+    private RelationDecoder decoder() {
+        return new RelationDecoder(
+                run.settings(),
+                run.splits(),
+                new AllowedLabels(run.settings(), run.splits().labels(), facts.combinations()));
+    }
+
+    private Function<List<Row>, double[][]> entitiesAlone(Function<List<Tokens>, double[][]> outputs) {
+        return rows -> softmax(outputs.apply(encoder.encodeEntitiesAlone(rows)));
     }
 
     private List<Example> prepareExamples() {
-        List<Row> kept = keptRows();
+        List<Row> kept = keptRows(run);
         List<Row> rows = Stream.concat(kept.stream(), rewording.stream().flatMap(maker -> maker.copies(kept).stream()))
                 .toList();
         return Example.of(
@@ -89,7 +142,7 @@ public final class RelationTask implements Task {
                 run.settings());
     }
 
-    private List<Row> keptRows() {
+    private static List<Row> keptRows(RunInputs run) {
         List<Row> train = run.splits().train();
         List<Integer> dropped = new ArrayList<>();
         if (run.settings().get(RelationDefinition.DROP_LABEL_CONFLICTS)) {

@@ -3,7 +3,9 @@ package dev.sweepyard.similarity;
 import static dev.sweepyard.recipe.SimilarityDefinition.FIRST;
 import static dev.sweepyard.recipe.SimilarityDefinition.SECOND;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
+import dev.sweepyard.data.Json;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.data.Seeds;
 import dev.sweepyard.metric.RegressionMetrics;
@@ -12,6 +14,7 @@ import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.SimilarityDefinition;
 import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.train.Example;
+import dev.sweepyard.train.LibraryInput;
 import dev.sweepyard.train.Loss;
 import dev.sweepyard.train.Readout;
 import dev.sweepyard.train.RunInputs;
@@ -76,6 +79,18 @@ public final class SimilarityTask implements Task {
                 RegressionMetrics.onlyOutput(
                         outputs.apply(sample.stream().map(Example::tokens).toList())),
                 sample.stream().mapToDouble(Example::label).toArray());
+    }
+
+    @Override
+    public LibraryInput libraryInput() {
+        ObjectNode replace =
+                Json.MAPPER.createObjectNode().put("type", "Replace").put("content", " ");
+        replace.putObject("pattern").put("Regex", NOT_A_WORD_CHARACTER.pattern());
+        return new LibraryInput(
+                List.of("first sentence", "second sentence"),
+                run.settings().get(SimilarityDefinition.CLEAN_TEXT)
+                        ? List.of(replace, Json.MAPPER.createObjectNode().put("type", "Lowercase"))
+                        : List.of());
     }
 
     static String clean(String text) {

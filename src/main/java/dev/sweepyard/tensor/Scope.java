@@ -31,12 +31,19 @@ public final class Scope {
         try {
             return work.get();
         } finally {
-            for (Object owned : open.pop()) {
-                if (owned instanceof Tensor tensor) {
-                    tensor.free();
-                }
-            }
+            free(open.pop());
         }
+    }
+
+    /** For a result whose tensors outlive every scope, such as a model that is kept warm. */
+    public static <T> Held<T> hold(Supplier<T> work) {
+        return call(() -> {
+            T value = work.get();
+            List<Object> owned = requireNonNull(OPEN.get().peek());
+            Held<T> held = new Held<>(value, List.copyOf(owned));
+            owned.clear();
+            return held;
+        });
     }
 
     /** Frees all that the work made but its result, which passes to the enclosing scope. */
@@ -53,5 +60,21 @@ public final class Scope {
     /** Keeps a tensor, or the Java memory behind one, until the current scope ends. */
     static void own(Object resource) {
         requireNonNull(OPEN.get().peek(), "tensors are made inside a Scope").add(resource);
+    }
+
+    private static void free(List<Object> resources) {
+        for (Object owned : resources) {
+            if (owned instanceof Tensor tensor) {
+                tensor.free();
+            }
+        }
+    }
+
+    /** A value and the native memory behind it, to be closed once. */
+    public record Held<T>(T value, List<Object> resources) implements AutoCloseable {
+        @Override
+        public void close() {
+            free(resources);
+        }
     }
 }

@@ -32,4 +32,12 @@ public interface Task {
     default Decoded decode(double[][] validation, double[][] test, Function<List<Tokens>, double[][]> outputs) {
         return new Decoded(validation, Optional.empty(), test, Map.of());
     }
+
+    /** The final predictions for new rows, [rows][outputs], given the values that {@link #decode} fitted. */
+    default double[][] predict(List<Row> rows, Map<String, Double> fitted, Function<List<Tokens>, double[][]> outputs) {
+        return outputs.apply(encode(rows));
+    }
+
+    /** What a user of Transformers must give the tokenizer to get the tokens of {@link #encode}. */
+    LibraryInput libraryInput();
 }

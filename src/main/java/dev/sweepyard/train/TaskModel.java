@@ -35,9 +35,11 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
 
     /** A model that will only predict needs no training inputs. */
     static TaskModel load(StageInputs stage, Task task, List<Tokens> trainingInputs) {
-        Settings settings = stage.settings();
-        ModelConfig config = stage.run().model().config();
-        WeightSet weights = stage.newWeights();
+        return load(stage.newWeights(), stage.run().model().config(), stage.settings(), task, trainingInputs);
+    }
+
+    static TaskModel load(
+            WeightSet weights, ModelConfig config, Settings settings, Task task, List<Tokens> trainingInputs) {
         // An L2 penalty gives unused rows a gradient too, which Adam scales differently for each.
         boolean everyRowMoves = settings.get(TrainingParameters.DECAY_MODE) == TrainingParameters.DecayMode.L2
                 && settings.get(TrainingParameters.WEIGHT_DECAY) > 0;

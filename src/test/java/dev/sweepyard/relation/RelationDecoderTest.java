@@ -120,7 +120,9 @@ class RelationDecoderTest {
     private static Decoded decode(String json, List<Row> rows, double[][] raw, double[][] alone) {
         RunInputs run = Relations.run(Fixtures.model("bert"), "{" + json + "}", TRAIN, rows);
         return new RelationDecoder(
-                        run.settings(), run.splits(), new AllowedLabels(run.settings(), Relations.LABELS, TRAIN))
+                        run.settings(),
+                        run.splits(),
+                        new AllowedLabels(run.settings(), Relations.LABELS, AllowedLabels.combinations(TRAIN)))
                 .decode(
                         raw,
                         raw,
