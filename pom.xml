@@ -414,6 +414,7 @@
       <properties>
         <maven.test.skip>true</maven.test.skip>
         <quarkus.native.enabled>true</quarkus.native.enabled>
+        <quarkus.native.add-all-charsets>true</quarkus.native.add-all-charsets>
         <quarkus.native.resources.includes>sweep-schema.json</quarkus.native.resources.includes>
         <!-- Their static fields hold random generators and the standard streams, which the build must not freeze. -->
         <quarkus.native.additional-build-args>--initialize-at-run-time=dev.sweepyard.config.Home$Randomness,--initialize-at-run-time=dev.sweepyard.cli.Terminal,--initialize-at-run-time=software.amazon.awssdk</quarkus.native.additional-build-args>

@@ -2,6 +2,7 @@ package dev.sweepyard.api;
 
 import dev.sweepyard.coordinator.Submissions;
 import dev.sweepyard.reducer.Ensembles;
+import dev.sweepyard.store.Datasets;
 import dev.sweepyard.store.Ensemble;
 import dev.sweepyard.store.NotFound;
 import dev.sweepyard.store.Results;
@@ -11,6 +12,7 @@ import dev.sweepyard.store.Summaries.SweepSummary;
 import dev.sweepyard.store.Summaries.TrialSummary;
 import dev.sweepyard.store.Sweep;
 import dev.sweepyard.sweep.DataFiles.Role;
+import dev.sweepyard.sweep.DataReport;
 import dev.sweepyard.sweep.SweepFile;
 import dev.sweepyard.sweep.SweepSource;
 import jakarta.transaction.Transactional;
@@ -44,9 +46,10 @@ public class SweepResource {
     private final Submissions submissions;
     private final Results results;
     private final Ensembles ensembles;
+    private final Datasets datasets;
 
-    SweepResource(Submissions submissions, Results results, Ensembles ensembles) {
-
+    SweepResource(Submissions submissions, Results results, Ensembles ensembles, Datasets datasets) {
+        this.datasets = datasets;
         this.submissions = submissions;
         this.results = results;
         this.ensembles = ensembles;
@@ -55,7 +58,7 @@ public class SweepResource {
     @POST
     @Consumes(MediaType.MULTIPART_FORM_DATA)
     @Operation(summary = "Submit a sweep file, with each data file as the part named after its key under 'data'")
-    public RestResponse<Receipt> submit(
+    public RestResponse<Submissions.Accepted> submit(
             @RestForm @Nullable FileUpload sweep,
             @RestForm @Nullable FileUpload train,
             @RestForm @Nullable FileUpload validation,
@@ -74,13 +77,14 @@ public class SweepResource {
         add.accept(Role.TEST, test);
         add.accept(Role.UNLABELLED, unlabelled);
         add.accept(Role.SYNONYMS, synonyms);
-        Receipt receipt = submissions.submit(
+        Submissions.Accepted accepted = submissions.submit(
                 SweepSource.of(Uploads.text(sweep, "sweep", SweepFile.MAX_BYTES))
                         .with(overrides),
                 files,
                 new Submissions.Manner(Uploads.folder(base), resume, Optional.ofNullable(key)));
+        Receipt receipt = accepted.receipt();
         return RestResponse.ResponseBuilder.create(
-                        receipt.resumed() ? RestResponse.Status.OK : RestResponse.Status.CREATED, receipt)
+                        receipt.resumed() ? RestResponse.Status.OK : RestResponse.Status.CREATED, accepted)
                 .location(URI.create("/api/v1/sweeps/" + receipt.id()))
                 .build();
     }
@@ -104,6 +108,14 @@ public class SweepResource {
     @Operation(summary = "A sweep's leaderboard and ensemble")
     public SweepSummary summary(String sweep) {
         return results.summary(Sweep.named(sweep));
+    }
+
+    @GET
+    @Path("{sweep}/data-report")
+    @Transactional
+    @Operation(summary = "What a sweep's rows are like, and how its splits compare")
+    public DataReport dataReport(String sweep) {
+        return datasets.report(Sweep.named(sweep));
     }
 
     @GET

@@ -6,7 +6,6 @@ import com.google.common.collect.Lists;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.hub.HubSettings;
 import dev.sweepyard.hub.Models;
-import dev.sweepyard.hub.PinnedModel;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.search.Distribution;
 import dev.sweepyard.search.Hyperband;
@@ -16,7 +15,6 @@ import dev.sweepyard.sweep.SweepFile;
 import dev.sweepyard.sweep.TrialPreview;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,13 +44,10 @@ final class CheckCommand implements Callable<Integer> {
         LocalSweep sweep = LocalSweep.read(path, flags);
         SweepFile file = sweep.file();
         Models models = new Models(HubSettings.from(System.getenv()));
-        Map<String, PinnedModel> pinned = new HashMap<>();
-        file.models()
-                .forEach((name, field) -> pinned.put(
-                        name,
-                        field.locate(() -> models.pin(
-                                name, sweep.folder(), Optional.of(sweep.folder().getRoot())))));
-        TrialPreview preview = TrialPreview.of(file, pinned);
+        TrialPreview preview = TrialPreview.of(
+                file,
+                file.pinModels(
+                        models, sweep.folder(), Optional.of(sweep.folder().getRoot()), Map.of()));
 
         Stream.of(
                         file.notices(),
@@ -73,14 +68,10 @@ final class CheckCommand implements Callable<Integer> {
                         trials == null ? "no cap on trials" : "up to " + trials + " trials",
                         Json.tree(file.metric().goal()).asText(),
                         file.metric().name()));
-        sweep.data()
-                .map(SweepData::splits)
-                .ifPresent(folds -> Terminal.print("Rows: %d train, %d validation, %d test%s."
-                        .formatted(
-                                folds.get(0).train().size(),
-                                folds.get(0).validation().size(),
-                                folds.get(0).test().size(),
-                                folds.size() > 1 ? ", in the first of " + folds.size() + " folds" : "")));
+        if (file.data().folds() > 0) {
+            Terminal.print("The data is shown for the first of " + file.data().folds() + " folds.");
+        }
+        sweep.data().map(SweepData::report).ifPresent(DataReportView::print);
         printSpace(file);
         printTrials(file, preview);
         Hyperband hyperband = file.hyperband();

@@ -2,10 +2,8 @@ package dev.sweepyard.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sweepyard.data.DataFile;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.data.TextFile;
-import dev.sweepyard.recipe.DataFormats;
 import dev.sweepyard.store.Summaries.Receipt;
 import dev.sweepyard.sweep.DataFiles;
 import dev.sweepyard.sweep.SweepData;
@@ -42,7 +40,7 @@ record LocalSweep(SweepSource source, SweepFile file, Optional<SweepData> data, 
                 inputs.put(
                         role,
                         new SweepData.Input(
-                                data.toString(), DataFormats.read(role.format(file.task()), DataFile.at(data))));
+                                data.toString(), file.data().read(file.task(), role, data, data.toString())));
                 parts.put(role.key(), data);
             }
         });

@@ -1,14 +1,11 @@
 package dev.sweepyard.coordinator;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sweepyard.data.BadInputException;
-import dev.sweepyard.data.DataFile;
-import dev.sweepyard.data.Dialect;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.messaging.Event;
 import dev.sweepyard.messaging.Outbox;
-import dev.sweepyard.recipe.DataFormats;
 import dev.sweepyard.recipe.DataPlan;
-import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.store.Conflict;
 import dev.sweepyard.store.Datasets;
 import dev.sweepyard.store.Sql;
@@ -16,6 +13,7 @@ import dev.sweepyard.store.Summaries.Receipt;
 import dev.sweepyard.store.Sweep;
 import dev.sweepyard.sweep.DataFiles;
 import dev.sweepyard.sweep.DataFiles.Role;
+import dev.sweepyard.sweep.DataReport;
 import dev.sweepyard.sweep.Field;
 import dev.sweepyard.sweep.SweepData;
 import dev.sweepyard.sweep.SweepFile;
@@ -41,6 +39,9 @@ public class Submissions {
      */
     public record Manner(Optional<Path> base, boolean resume, Optional<String> idempotencyKey) {}
 
+    /** A receipt, with one more key. */
+    public record Accepted(@JsonUnwrapped Receipt receipt, DataReport dataReport) {}
+
     private record Earlier(long sweepId, String fingerprint) {}
 
     private static final int MAX_KEY_LENGTH = 255;
@@ -57,7 +58,7 @@ public class Submissions {
         this.sql = sql;
     }
 
-    public Receipt submit(SweepSource source, Map<Role, Path> uploads, Manner manner) {
+    public Accepted submit(SweepSource source, Map<Role, Path> uploads, Manner manner) {
         if (manner.idempotencyKey()
                 .filter(key -> key.isBlank() || key.length() > MAX_KEY_LENGTH)
                 .isPresent()) {
@@ -71,15 +72,15 @@ public class Submissions {
                     throw new BadInputException("A '" + role.key() + "' file was uploaded, but "
                             + source.file().name() + " has no data." + role.key() + " file. Add it there.");
                 });
-        SweepData data = new SweepData(file, (role, field) -> read(file.task(), role, field, uploads.get(role)));
+        SweepData data = new SweepData(file, (role, field) -> read(file, role, field, uploads.get(role)));
         Vetting.Passed passed = vetting.check(file, manner.base(), Map.of());
         List<String> notices = Stream.concat(passed.notices().stream(), data.notices().stream())
                 .toList();
         return QuarkusTransaction.requiringNew().call(() -> {
             sql.lock("submission");
-            DataPlan plan =
-                    data.plan((role, input) -> datasets.save(role.format(file.task()), input.name(), input.rows())
-                            .id());
+            DataPlan plan = data.plan((role, input) -> datasets.save(
+                            role.format(file.task()), input.name(), input.rows(), () -> data.suspects(role))
+                    .id());
             Sweep fresh = Sweep.of(file, plan);
             fresh.revise(source, file, passed.models(), Vetting.earlierSweeps(file, plan));
             fresh.fingerprint = fresh.contentFingerprint(file);
@@ -97,7 +98,9 @@ public class Submissions {
                             key,
                             fresh.fingerprint,
                             sweep.id));
-            return new Receipt(sweep.id, sweep.name, sweep.plannedTrials, earlier.isPresent(), notices);
+            return new Accepted(
+                    new Receipt(sweep.id, sweep.name, sweep.plannedTrials, earlier.isPresent(), notices),
+                    data.report());
         });
     }
 
@@ -120,8 +123,8 @@ public class Submissions {
                 .firstResultOptional();
     }
 
-    private SweepData.Input read(TaskDefinition task, Role role, Field field, @Nullable Path upload) {
-        String format = role.format(task);
+    private SweepData.Input read(SweepFile file, Role role, Field field, @Nullable Path upload) {
+        String format = role.format(file.task());
         String name = field.json().asText();
         Optional<String> id = DataFiles.uploadedId(field);
         List<Row> rows;
@@ -134,7 +137,7 @@ public class Submissions {
             }
             rows = datasets.rows(id.get());
         } else if (upload != null) {
-            rows = DataFormats.read(format, DataFile.at(upload, name, Dialect.USUAL));
+            rows = file.data().read(file.task(), role, upload, name);
         } else {
             throw field.error("the file was not uploaded. Add it as the part '" + role.key() + "', as in curl -F "
                     + role.key() + "=@" + name + ".");

@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The checks that a sweep file passes on the server, whether it is new or changed. */
@@ -38,11 +37,8 @@ class Vetting {
      * @param known models that stay as they were pinned
      */
     Passed check(SweepFile file, Optional<Path> base, Map<String, PinnedModel> known) {
-        Map<String, PinnedModel> pinned = new TreeMap<>(known);
         Path folder = base.or(config::modelRoot).orElse(Path.of(""));
-        file.models()
-                .forEach((name, field) -> pinned.computeIfAbsent(
-                        name, missing -> field.locate(() -> models.pin(name, folder, config.modelRoot()))));
+        Map<String, PinnedModel> pinned = file.pinModels(models, folder, config.modelRoot(), known);
         TrialPreview preview = TrialPreview.of(file, pinned);
         if (config.translationUrl().isEmpty()
                 && preview.trials().values().stream().anyMatch(file.task()::needsTranslator)) {

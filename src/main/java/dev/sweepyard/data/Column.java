@@ -1,12 +1,17 @@
 package dev.sweepyard.data;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A column that a task reads, with the headings that stand for it, most preferred first. */
 public record Column(String name, boolean required, List<String> spellings) {
+    public static final String ID = "id";
+    public static final String LABEL = "label";
+
     private static final Pattern DECORATION = Pattern.compile("[\\s\\p{Z}_-]");
 
     public static Column required(String... spellings) {
@@ -17,15 +22,37 @@ public record Column(String name, boolean required, List<String> spellings) {
         return new Column(spellings[0], false, List.of(spellings));
     }
 
-    Column spelt(List<String> headings) {
-        return new Column(name, required, headings);
+    /** The one that has this among its spellings. */
+    public static Column named(String spelling, List<Column> columns) {
+        return columns.stream()
+                .filter(column -> !column.find(List.of(spelling)).isEmpty())
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(
+                        columns.isEmpty()
+                                ? "this kind of file has no columns."
+                                : "the task has no column '" + spelling + "'. "
+                                        + Spelling.suggest(
+                                                spelling,
+                                                columns.stream()
+                                                        .map(Column::name)
+                                                        .toList())));
     }
 
-    Column without(List<String> headings) {
+    Column alsoSpelt(List<String> preferred) {
+        return new Column(
+                name,
+                required,
+                Stream.concat(preferred.stream(), spellings.stream()).toList());
+    }
+
+    Column without(Collection<String> headings) {
         List<String> folded = headings.stream().map(Column::fold).toList();
-        return spelt(spellings.stream()
-                .filter(spelling -> !folded.contains(fold(spelling)))
-                .toList());
+        return new Column(
+                name,
+                required,
+                spellings.stream()
+                        .filter(spelling -> !folded.contains(fold(spelling)))
+                        .toList());
     }
 
     /** The positions of the headings that match the best spelling present. More than one is ambiguous. */
@@ -41,7 +68,7 @@ public record Column(String name, boolean required, List<String> spellings) {
                 .toList();
     }
 
-    private static String fold(String heading) {
+    static String fold(String heading) {
         return DECORATION.matcher(TextFile.tidy(heading)).replaceAll("").toLowerCase(Locale.ROOT);
     }
 }

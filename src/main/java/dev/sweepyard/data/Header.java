@@ -3,6 +3,7 @@ package dev.sweepyard.data;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
 /** Where a task's columns are among a file's headings. */
@@ -15,11 +16,12 @@ record Header(Map<String, Integer> positions, int width) {
                 throw place.error("the column '" + column.name() + "' appears twice. Remove or rename one.");
             }
             if (found.isEmpty() && column.required()) {
-                throw place.error("there is no column '%s' among %s. Name it one of: %s."
-                        .formatted(
-                                column.name(),
-                                StringUtils.abbreviate(headings.toString(), 200),
-                                String.join(", ", column.spellings())));
+                throw place.error(
+                        "there is no column '%s' among %s. Name it %s, or give its heading in the setting 'columns'."
+                                .formatted(
+                                        column.name(),
+                                        StringUtils.abbreviate(headings.toString(), 200),
+                                        column.spellings().stream().collect(Collectors.joining("' or '", "'", "'"))));
             }
             found.forEach(position -> positions.put(column.name(), position));
         }

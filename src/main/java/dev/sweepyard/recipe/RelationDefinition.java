@@ -1,6 +1,8 @@
 package dev.sweepyard.recipe;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import dev.sweepyard.data.Cells;
 import dev.sweepyard.data.Column;
 import dev.sweepyard.data.Labels;
@@ -146,6 +148,18 @@ public final class RelationDefinition implements TaskDefinition {
     @Override
     public List<Suspect> suspects(List<Row> rows) {
         return RelationAudit.suspects(rows);
+    }
+
+    @Override
+    public Map<String, String> entityTypes(Row row) {
+        RelationInput input = RelationInput.of(row);
+        return Maps.filterValues(
+                ImmutableMap.of(
+                        RelationInput.SUBJECT,
+                        input.subject().type(),
+                        RelationInput.OBJECT,
+                        input.object().type()),
+                type -> !type.isEmpty());
     }
 
     @Override

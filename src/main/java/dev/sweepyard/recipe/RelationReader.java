@@ -129,6 +129,10 @@ final class RelationReader {
         Function<String, Optional<String>> part;
         if (inColumns) {
             part = key -> cells.find(role + "." + key).or(() -> key.equals(WORD) ? cells.find(role) : Optional.empty());
+        } else if (!cells.values().containsKey(role)) {
+            throw cells.error(
+                    "there is no column '%s', and no '%s_start'. Add one, or give its heading in the setting 'columns'."
+                            .formatted(role, StringUtils.substringBefore(role, "_")));
         } else {
             // Not composed first: that could join a combining mark at a word's start to its quote.
             JsonNode dict = PythonLiteral.parseDict(cells.values().getOrDefault(role, ""))

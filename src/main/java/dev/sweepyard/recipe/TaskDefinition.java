@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 
 /** All that the roles without a model need to know of a task. */
 public interface TaskDefinition {
-    String ID = "id";
-    String LABEL = "label";
+    String ID = Column.ID;
+    String LABEL = Column.LABEL;
 
     String name();
 
@@ -74,6 +74,11 @@ public interface TaskDefinition {
 
     default List<Suspect> suspects(List<Row> rows) {
         return List.of();
+    }
+
+    /** The type of each of a row's entities that has one, by the entity's role. */
+    default Map<String, String> entityTypes(Row row) {
+        return Map.of();
     }
 
     /** The first is the default objective. */

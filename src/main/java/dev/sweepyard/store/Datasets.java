@@ -8,11 +8,13 @@ import dev.sweepyard.data.Json;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.recipe.Suspect;
 import dev.sweepyard.recipe.Tasks;
+import dev.sweepyard.sweep.DataReport;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.transaction.Transactional;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Uploaded data, named by its content: the same rows are stored once, however their file was saved. */
 @ApplicationScoped
@@ -35,8 +37,9 @@ public class Datasets {
                 Lists.partition(rows, 1024).stream().map(Json::fingerprint).toList());
     }
 
+    /** The suspects are asked for only if the rows are new. */
     @Transactional
-    public Dataset save(String format, String name, List<Row> rows) {
+    public Dataset save(String format, String name, List<Row> rows, Supplier<List<Suspect>> audit) {
         String id = idOf(format, rows);
         if (sql.update("insert into dataset values (?, ?, ?, ?) on conflict do nothing", id, format, name, rows.size())
                 == 1) {
@@ -44,8 +47,7 @@ public class Datasets {
                 Row row = rows.get(position);
                 return Arrays.asList(id, position, row.id(), row.inputs(), row.label(), row.category());
             });
-            List<Suspect> suspects =
-                    Tasks.ALL.containsKey(format) ? Tasks.named(format).suspects(rows) : List.of();
+            List<Suspect> suspects = audit.get();
             sql.batch(
                     "insert into suspect_row values (?, ?, ?)",
                     suspects.size(),
@@ -68,6 +70,10 @@ public class Datasets {
 
     public List<Row> rows(String id) {
         return recent.getUnchecked(id);
+    }
+
+    public DataReport report(Sweep sweep) {
+        return DataReport.of(Tasks.named(sweep.task), sweep.dataPlan(), this::rows);
     }
 
     private List<Row> load(String id) {

@@ -3,6 +3,9 @@ package dev.sweepyard.sweep;
 import static java.util.Objects.requireNonNull;
 
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Column;
+import dev.sweepyard.data.DataFile;
+import dev.sweepyard.data.Dialect;
 import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.data.TextFile;
@@ -10,6 +13,7 @@ import dev.sweepyard.recipe.DataFormats;
 import dev.sweepyard.recipe.DataPlan;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.ValueType;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,12 +34,14 @@ import java.util.stream.Stream;
 public record DataFiles(
         Field section,
         Map<Role, Field> sources,
+        Map<Role, Dialect> dialects,
         double holdout,
         int folds,
         boolean ungrouped,
         long seed,
         Labels labels) {
     private static final int MAX_FOLDS = 20;
+    private static final String PATH = "path";
     private static final String UPLOADED = "dataset:";
     private static final double DEFAULT_HOLDOUT = 0.1;
 
@@ -60,14 +66,18 @@ public record DataFiles(
             };
         }
 
+        private boolean needsLabels() {
+            return this == TRAIN || this == VALIDATION;
+        }
+
         /** Refuses rows that cannot serve in this role. */
         public void check(String fileName, List<Row> rows) {
-            if (this != TRAIN && this != VALIDATION) {
+            if (!needsLabels()) {
                 return;
             }
             if (!Row.labelled(rows)) {
-                throw new BadInputException(
-                        fileName + " has no labels, which " + key() + " data needs. Add a column named 'label'.");
+                throw new BadInputException(fileName + " has no labels, which " + key()
+                        + " data needs. Add a column named 'label', or give its heading in the setting 'columns'.");
             }
             if (Row.distinctLabels(rows) < 2) {
                 throw new BadInputException(fileName + " has the same label on every row; " + key()
@@ -82,27 +92,52 @@ public record DataFiles(
         return written.startsWith(UPLOADED) ? Optional.of(written.substring(UPLOADED.length())) : Optional.empty();
     }
 
-    static DataFiles parse(Field section) {
+    /** How the role's file is written. For a role without a file, what the section says of all files. */
+    public Dialect dialect(Role role) {
+        return requireNonNull(dialects.get(role));
+    }
+
+    public List<Row> read(TaskDefinition task, Role role, Path path, String name) {
+        List<Row> rows = DataFormats.read(role.format(task), DataFile.at(path, name, dialect(role)));
+        String heading = dialect(role).columns().get(Column.LABEL);
+        if (heading != null && role.needsLabels() && !Row.labelled(rows)) {
+            throw new BadInputException(
+                    name + " has no labels under the heading '" + heading + "', which 'columns' gives for them.");
+        }
+        return rows;
+    }
+
+    static DataFiles parse(Field section, TaskDefinition task) {
         section.allowOnly(Stream.concat(
-                        Arrays.stream(Role.values()).map(Role::key), Stream.of("seed", "labels", "negative_label"))
+                        Arrays.stream(Role.values()).map(Role::key),
+                        Stream.of("seed", "labels", "negative_label", Dialects.ENCODING, Dialects.COLUMNS))
                 .toList());
         section.get(Role.TRAIN.key());
-        Optional<Field> split =
-                section.find(Role.VALIDATION.key()).filter(field -> field.json().isObject());
+        Optional<Field> split = section.find(Role.VALIDATION.key())
+                .filter(field -> field.json().isObject() && !field.json().has(PATH));
+        Dialect shared = Dialects.parse(section, Dialect.USUAL, task.columns());
         Map<Role, Field> sources = new TreeMap<>();
+        Map<Role, Dialect> dialects = new TreeMap<>();
         for (Role role : Role.values()) {
+            dialects.put(role, shared);
             section.find(role.key())
-                    .filter(source -> role != Role.VALIDATION || split.isEmpty())
-                    .ifPresent(source -> {
+                    .filter(entry -> role != Role.VALIDATION || split.isEmpty())
+                    .ifPresent(entry -> {
+                        Field source = entry;
+                        if (entry.json().isObject()) {
+                            entry.allowOnly(List.of(PATH, Dialects.ENCODING, Dialects.COLUMNS));
+                            dialects.put(role, Dialects.parse(entry, shared, DataFormats.columns(role.format(task))));
+                            source = entry.get(PATH);
+                        }
                         source.as(ValueType.TEXT);
                         sources.put(role, source);
                     });
         }
         int seed = section.find("seed", ValueType.whole(0)).orElse(0);
         if (sources.containsKey(Role.VALIDATION)) {
-            return new DataFiles(section, sources, 0, 0, false, 0, labels(section));
+            return new DataFiles(section, sources, dialects, 0, 0, false, 0, labels(section));
         }
-        split.ifPresent(field -> field.allowOnly(List.of("holdout", "folds", "group")));
+        split.ifPresent(field -> field.allowOnly(List.of("holdout", "folds", "group", PATH)));
         Optional<Double> holdout = split.flatMap(field -> field.find("holdout", ValueType.FRACTION));
         int folds = split.flatMap(field -> field.find("folds", ValueType.whole(2, MAX_FOLDS)))
                 .orElse(0);
@@ -114,6 +149,7 @@ public record DataFiles(
         return new DataFiles(
                 section,
                 sources,
+                dialects,
                 folds > 0 ? 0 : holdout.orElse(DEFAULT_HOLDOUT),
                 folds,
                 !grouped,

@@ -2,6 +2,7 @@ package dev.sweepyard.sweep;
 
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.DataFile;
+import dev.sweepyard.data.Dialect;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.recipe.TaskDefinition;
@@ -9,7 +10,9 @@ import dev.sweepyard.recipe.Tasks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Writes a first sweep for a data file: its task by its columns, a model by its script, and a length by its size. */
 public final class FirstSweep {
@@ -20,23 +23,25 @@ public final class FirstSweep {
     private FirstSweep() {}
 
     /** The path is the data's, as the sweep file must write it. */
-    public static String write(DataFile data, String path, Optional<String> model) {
+    public static String write(DataFile data, String path, Optional<String> model, Map<String, String> columns) {
         List<String> complaints = new ArrayList<>();
         for (TaskDefinition task : Tasks.ALL.values()) {
             List<Row> rows;
+            Dialect dialect;
             try {
-                rows = task.read(data);
+                dialect = Dialects.ofOptions(task.name(), data.dialect().encodingName(), Json.write(columns));
+                rows = task.read(new DataFile(data.bytes(), data.name(), dialect));
             } catch (BadInputException e) {
                 complaints.add("As " + task.name() + ": " + e.getMessage());
                 continue;
             }
             DataFiles.Role.TRAIN.check(data.name(), rows);
-            return text(task, rows, path, model.orElseGet(() -> modelFor(task, rows)));
+            return text(task, rows, Json.write(path) + settings(dialect), model.orElseGet(() -> modelFor(task, rows)));
         }
         throw new BadInputException(data.name() + " cannot be read for any task.\n" + String.join("\n", complaints));
     }
 
-    private static String text(TaskDefinition task, List<Row> rows, String path, String model) {
+    private static String text(TaskDefinition task, List<Row> rows, String train, String model) {
         boolean few = rows.size() < FEW_ROWS;
         int epochs = few ? 8 : rows.size() < MANY_ROWS ? 4 : 3;
         return """
@@ -59,13 +64,19 @@ public final class FirstSweep {
                 """.formatted(
                         rows.size(),
                         task.name(),
-                        Json.write(path),
+                        train,
                         few ? "{folds: 3}" : "{holdout: 0.1}",
                         task.objectiveNames().get(0),
                         few ? 3 : 1,
                         Json.write(model),
                         epochs,
                         task.worthSearching().indent(2));
+    }
+
+    /** Further lines of the {@code data} section. */
+    private static String settings(Dialect dialect) {
+        return (dialect.encoding().equals(Dialect.USUAL.encoding()) ? "" : "\n  encoding: " + dialect.encodingName())
+                + (dialect.columns().isEmpty() ? "" : "\n  columns: " + Json.write(new TreeMap<>(dialect.columns())));
     }
 
     private static String modelFor(TaskDefinition task, List<Row> rows) {

@@ -2,11 +2,13 @@ package dev.sweepyard.sweep;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.data.Spelling;
+import dev.sweepyard.recipe.DataFormats;
 import dev.sweepyard.recipe.DataPlan;
 import dev.sweepyard.recipe.Parameter;
 import dev.sweepyard.recipe.Splits;
@@ -23,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** A sweep's files once they are read, and found to fit each other. */
@@ -34,6 +37,8 @@ public final class SweepData {
 
     private final SweepFile file;
     private final Map<Role, Input> inputs = new TreeMap<>();
+    private final Map<Role, List<Suspect>> suspects = new TreeMap<>();
+    private final Supplier<DataReport> report = Suppliers.memoize(this::describe);
     private final Input train;
     private final Labels labels;
 
@@ -68,12 +73,18 @@ public final class SweepData {
                 .toList();
     }
 
+    public DataReport report() {
+        return report.get();
+    }
+
+    public List<Suspect> suspects(Role role) {
+        return suspects.computeIfAbsent(
+                role, first -> DataFormats.suspects(role.format(file.task()), rows(role.name())));
+    }
+
+    /** The report's warnings among them. */
     public List<String> notices() {
-        List<String> notices = new ArrayList<>();
-        Input validation = inputs.get(Role.VALIDATION);
-        if (validation != null && validation.rows().equals(train.rows())) {
-            notices.add("The validation rows are the training rows, so the scores will say nothing of new text.");
-        }
+        List<String> notices = new ArrayList<>(report().warnings());
         if (inputs.containsKey(Role.UNLABELLED) && !file.sets(TaptParameters.EPOCHS)) {
             notices.add("data.unlabelled has no effect without tapt_epochs.");
         }
@@ -85,7 +96,7 @@ public final class SweepData {
         if (!labels.names().isEmpty()) {
             noteLabels(notices);
         }
-        file.task().suspects(train.rows()).stream()
+        suspects(Role.TRAIN).stream()
                 .collect(Collectors.groupingBy(
                         Suspect::reason,
                         LinkedHashMap::new,
@@ -95,6 +106,10 @@ public final class SweepData {
                         notices.add("In %d of the rows of %s, %s (id %s). results.suspect_rows lists them."
                                 .formatted(ids.size(), train.name(), reason, some(ids))));
         return notices;
+    }
+
+    private DataReport describe() {
+        return DataReport.of(file.task(), byRole(), this::rows);
     }
 
     private void noteLabels(List<String> notices) {
@@ -156,7 +171,7 @@ public final class SweepData {
         return requireNonNull(inputs.get(Role.valueOf(role))).rows();
     }
 
-    private static String some(Collection<String> items) {
+    static String some(Collection<String> items) {
         return items.stream()
                 .limit(NAMED_EXAMPLES)
                 .collect(Collectors.joining(", ", "", items.size() > NAMED_EXAMPLES ? ", ..." : ""));

@@ -3,6 +3,8 @@ package dev.sweepyard.sweep;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.MoreFiles;
 import dev.sweepyard.data.Spelling;
+import dev.sweepyard.hub.Models;
+import dev.sweepyard.hub.PinnedModel;
 import dev.sweepyard.recipe.Parameter;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.Tasks;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -125,9 +128,11 @@ public record SweepFile(
                         .orElse(MoreFiles.getNameWithoutExtension(
                                 Path.of(source.file().name()))),
                 task,
-                DataFiles.parse(root.find("data")
-                        .orElseThrow(
-                                () -> root.error("'data' is missing. Add 'data: {train: FILE}', or give --train."))),
+                DataFiles.parse(
+                        root.find("data")
+                                .orElseThrow(() ->
+                                        root.error("'data' is missing. Add 'data: {train: FILE}', or give --train.")),
+                        task),
                 method,
                 metric,
                 allowance,
@@ -140,6 +145,21 @@ public record SweepFile(
                 space.models(),
                 root.find("ensemble").map(field -> ensemble(field, picked)).orElse(EnsembleRule.DEFAULT),
                 List.copyOf(notices));
+    }
+
+    /**
+     * Fixes each of the file's models to its present content. It may ask the model hub.
+     *
+     * @param base the folder that relative model folders start from
+     * @param folderRoot where model folders may lie; empty if they may not be used
+     * @param known models that stay as they were pinned
+     */
+    public Map<String, PinnedModel> pinModels(
+            Models hub, Path base, Optional<Path> folderRoot, Map<String, PinnedModel> known) {
+        Map<String, PinnedModel> pinned = new TreeMap<>(known);
+        models.forEach((model, field) ->
+                pinned.computeIfAbsent(model, missing -> field.locate(() -> hub.pin(model, base, folderRoot))));
+        return pinned;
     }
 
     public Optional<Search> search(long searchSeed) {

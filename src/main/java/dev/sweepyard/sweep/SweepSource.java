@@ -1,21 +1,41 @@
 package dev.sweepyard.sweep;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.data.TextFile;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
-/**
- * A sweep file with what flags or later changes say over it.
- *
- * @param overrides top-level keys. They replace the file's, except that those with entries merge entry by entry
- */
-public record SweepSource(TextFile file, ObjectNode overrides) {
+/** A sweep file with what flags or later changes say over it. It is parsed once. */
+public final class SweepSource {
     private static final String WRAPPER = "sweep_config";
     private static final Set<String> MERGED = Set.of("data", "parameters", "rename", "metric");
+
+    private final TextFile file;
+    private final ObjectNode overrides;
+    private final Supplier<Field> root = Suppliers.memoize(this::parse);
+    // Through text, so that equal numbers are equal nodes.
+    private final Supplier<JsonNode> values =
+            Suppliers.memoize(() -> Json.read(root().json().toString(), JsonNode.class));
+
+    /** The overrides are top-level keys. They replace the file's, except that those with entries merge entry by entry. */
+    public SweepSource(TextFile file, ObjectNode overrides) {
+        this.file = file;
+        this.overrides = overrides;
+    }
+
+    public TextFile file() {
+        return file;
+    }
+
+    public ObjectNode overrides() {
+        return overrides;
+    }
 
     public static SweepSource of(TextFile file) {
         return new SweepSource(file, Json.MAPPER.createObjectNode());
@@ -28,22 +48,24 @@ public record SweepSource(TextFile file, ObjectNode overrides) {
     }
 
     public boolean agreesWith(SweepSource other, List<String> keys) {
-        return keys().retain(keys).equals(other.keys().retain(keys));
-    }
-
-    /** Through text, so that equal numbers are equal nodes. */
-    private ObjectNode keys() {
-        return Json.read(root().json().toString(), ObjectNode.class);
+        return keys.stream()
+                .allMatch(
+                        key -> values.get().path(key).equals(other.values.get().path(key)));
     }
 
     Field root() {
-        Field root = YamlReader.read(file);
-        Map<String, Field> outer = new LinkedHashMap<>(root.entries());
-        Field wrapped = outer.remove(WRAPPER);
-        return merge(wrapped == null ? root : merge(wrapped, root.withEntries(outer)), options(overrides.toString()));
+        return root.get();
     }
 
-    private static Field options(String text) {
+    private Field parse() {
+        Field written = YamlReader.read(file);
+        Map<String, Field> outer = new LinkedHashMap<>(written.entries());
+        Field wrapped = outer.remove(WRAPPER);
+        return merge(
+                wrapped == null ? written : merge(wrapped, written.withEntries(outer)), options(overrides.toString()));
+    }
+
+    static Field options(String text) {
         return YamlReader.read(TextFile.of(Field.OPTIONS, text.isBlank() ? "{}" : text));
     }
 

@@ -34,6 +34,18 @@ class SweepSchemaTest {
         }
     }
 
+    @Test
+    void knowsAFileWithItsOwnSettings() {
+        Function<String, JsonNode> sweep = data ->
+                YamlReader.read(TextFile.of("s", "data: {" + data + "}")).json();
+        assertThat(SCHEMA.validate(
+                        sweep.apply("train: a, encoding: cp949, validation: {path: b, columns: {label: x}}")))
+                .isEmpty();
+        assertThat(SCHEMA.validate(sweep.apply("train: {encoding: cp949}"))).isNotEmpty();
+        assertThat(SCHEMA.validate(sweep.apply("train: a, validation: {path: b, folds: 2}")))
+                .isNotEmpty();
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             lr: {values: [0.1]}                            | lr: {values: [0]}

@@ -1,12 +1,16 @@
 package dev.sweepyard.system;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.equalTo;
+import static org.hamcrest.Matchers.hasItem;
 import static org.hamcrest.Matchers.hasKey;
 
+import io.restassured.builder.MultiPartSpecBuilder;
+import io.restassured.path.json.JsonPath;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -65,6 +69,54 @@ class ServiceIT {
                 .asString()
                 .contains("missing.yaml, line 4");
         assertThat(yard.number("select count(*) from sweeps")).isEqualTo(before);
+    }
+
+    @Test
+    void dataInAnotherEncodingWithOtherHeadingsIsTheSameDataAndGetsAReport() throws IOException {
+        String rows = "\n가,나,1\n가,나,2\n다,라,2\n";
+        String id = yard.api()
+                .multiPart("file", "d.csv", ("sentence1,sentence2,label" + rows).getBytes(UTF_8))
+                .post("datasets")
+                .then()
+                .body("row_count", equalTo(3), "data_report.splits[0].conflicting.first_ids", equalTo(List.of("1")))
+                .extract()
+                .path("id");
+        byte[] korean = ("sentence1,sentence2,점수" + rows).getBytes("MS949");
+        yard.api()
+                .multiPart("file", "d.csv", korean)
+                .multiPart("encoding", "cp949")
+                .multiPart(new MultiPartSpecBuilder("{label: 점수}")
+                        .controlName("columns")
+                        .charset(UTF_8)
+                        .build())
+                .post("datasets")
+                .then()
+                .body("id", equalTo(id));
+        yard.api().get("datasets/" + id + "/data-report").then().body("splits[0].labels.2", equalTo(2));
+
+        String data =
+                "{data: {train: 'dataset:%s', validation: {path: v.csv, encoding: cp949, columns: {label: 점수}}, test: null}}"
+                        .formatted(id);
+        JsonPath receipt = yard.api()
+                .multiPart(
+                        "sweep", yard.sweepFile("reported", "max_steps: 1", "").toFile())
+                .multiPart(new MultiPartSpecBuilder(data)
+                        .controlName("overrides")
+                        .charset(UTF_8)
+                        .build())
+                .multiPart("validation", "v.csv", korean)
+                .post("sweeps")
+                .then()
+                .statusCode(201)
+                .body("notices", hasItem(containsString("100.0% of the rows of validation are also in train")))
+                .extract()
+                .jsonPath();
+        assertThat(yard.api()
+                        .get("sweeps/" + receipt.getInt("id") + "/data-report")
+                        .jsonPath()
+                        .getMap(""))
+                .containsKey("pairs")
+                .isEqualTo(receipt.getMap("data_report"));
     }
 
     @Test
