@@ -1,5 +1,6 @@
 package dev.sweepyard.data;
 
+import java.text.Normalizer;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -13,6 +14,7 @@ import org.apache.commons.lang3.StringUtils;
 public record Cells(Place place, Map<String, String> values, boolean semicolons) {
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
 
+    private static final Pattern FULL_WIDTH = Pattern.compile("[\\uFF0B-\\uFF19]");
     private static final Pattern THOUSANDS = Pattern.compile("[+-]?[1-9]\\d{0,2},\\d{3}");
 
     /** Empty when the column is absent or the cell blank. */
@@ -32,7 +34,8 @@ public record Cells(Place place, Map<String, String> values, boolean semicolons)
     }
 
     public double number(String column) {
-        String written = text(column);
+        // East Asian keyboards type digits and their marks in full width.
+        String written = FULL_WIDTH.matcher(text(column)).replaceAll(wide -> Normalizer.normalize(wide.group(), Normalizer.Form.NFKC));
         if (!semicolons && THOUSANDS.matcher(written).matches()) {
             throw error("'" + column + "' is \"" + written
                     + "\", whose comma may mark decimals or thousands. Write a decimal point, or no mark.");

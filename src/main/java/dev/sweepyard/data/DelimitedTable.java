@@ -1,5 +1,7 @@
 package dev.sweepyard.data;
 
+import java.util.function.Predicate;
+import java.util.ArrayList;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.io.CharSource;
@@ -24,15 +26,19 @@ final class DelimitedTable {
     // A last line that no file can hold. If it does not come back as a record, an open quote has swallowed it.
     private static final String END = "\0";
 
-    private record Layout(int titleLines, char separator, long columnsFound) {}
+    private record Layout(List<String> title, char separator, long columnsFound) {}
 
     private final DataFile file;
     private final List<Column> columns;
+    private final Predicate<Cells> isData;
     private final Layout layout;
     private @Nullable Header header;
     private long records;
+    /** For a TSV that had to be read as quoted, the other explanation of a fault. */
+    private String ifUnquoted = "";
 
-    DelimitedTable(DataFile file, List<Column> columns) {
+    DelimitedTable(DataFile file, List<Column> columns, Predicate<Cells> isData) {
+        this.isData = isData;
         this.file = file;
         this.columns = columns;
         layout = file.read(text -> locateHeader(text, columns));
@@ -52,37 +58,42 @@ final class DelimitedTable {
     }
 
     private static Layout locateHeader(BufferedReader text, List<Column> columns) throws IOException {
-        Layout best = new Layout(0, ',', 0);
-        String line = text.readLine();
-        for (int index = 0; line != null && index < HEADER_SEARCH_LINES; index++, line = text.readLine()) {
+        Layout best = new Layout(List.of(), ',', 0);
+        List<String> above = new ArrayList<>();
+        for (String line = text.readLine(); line != null && above.size() < HEADER_SEARCH_LINES; line = text.readLine()) {
             for (char separator : SEPARATORS) {
                 List<String> headings = Splitter.on(separator).splitToList(line.replace("\"", ""));
                 long found = columns.stream()
                         .filter(column -> !column.find(headings).isEmpty())
                         .count();
                 if (found > best.columnsFound()) {
-                    best = new Layout(index, separator, found);
+                    best = new Layout(List.copyOf(above), separator, found);
                 }
             }
+            above.add(line);
         }
         return best;
     }
 
     private BufferedReader belowTitle(BufferedReader text) throws IOException {
-        for (int skipped = 0; skipped < layout.titleLines(); skipped++) {
+        for (int skipped = 0; skipped < layout.title().size(); skipped++) {
             text.readLine();
         }
         return text;
     }
 
     /** Spreadsheets quote TSV fields; corpora such as KorSTS do not, and then have quotes that no quoting explains. */
-    private static boolean quotesAreText(BufferedReader text) throws IOException {
+    private boolean quotesAreText(BufferedReader text) throws IOException {
         int width = 0;
+        long number = layout.title().size();
         boolean strayQuote = false;
         for (String line = text.readLine(); line != null; line = text.readLine()) {
             List<String> fields = TABS.splitToList(line);
+            number++;
             width = width == 0 ? fields.size() : width;
             if (!line.isBlank() && fields.size() != width) {
+                ifUnquoted = " Or, if quotes are ordinary characters here, line %d has %d fields in place of %d."
+                        .formatted(number, fields.size(), width);
                 return false;
             }
             strayQuote = strayQuote
@@ -94,7 +105,7 @@ final class DelimitedTable {
     }
 
     private void splitLiteral(BufferedReader text, Consumer<Cells> each) throws IOException {
-        long number = layout.titleLines();
+        long number = layout.title().size();
         for (String line = text.readLine(); line != null; line = text.readLine()) {
             take(file.line(++number), TABS.splitToList(line), each);
         }
@@ -107,13 +118,8 @@ final class DelimitedTable {
                 return text;
             }
         };
-        long number = layout.titleLines() + 1L;
-        try (CsvReader<CsvRecord> reader = CsvReader.builder()
-                .fieldSeparator(layout.separator())
-                .skipEmptyLines(false)
-                .allowExtraFields(true)
-                .allowMissingFields(true)
-                .ofCsvRecord(
+        long number = layout.title().size() + 1L;
+        try (CsvReader<CsvRecord> reader = csv().ofCsvRecord(
                         CharSource.concat(body, CharSource.wrap("\n" + END)).openStream())) {
             for (CsvRecord record : reader) {
                 List<String> fields = record.getFields();
@@ -121,7 +127,7 @@ final class DelimitedTable {
                     return;
                 }
                 if (fields.get(fields.size() - 1).endsWith(END)) {
-                    throw file.line(number).error("a quote opens here and never closes.");
+                    throw file.line(number).error("a quote opens here and never closes." + ifUnquoted);
                 }
                 take(file.line(number), fields, each);
                 number += 1 + fields.stream().mapToLong(LINE_END::countIn).sum();
@@ -131,7 +137,7 @@ final class DelimitedTable {
                     ? invalidBytes
                     : file.line(number)
                             .error(
-                                    "a quoted field does not end at its closing quote. Write a quote inside quotes as \"\".");
+                                    "a quoted field does not end at its closing quote. Write a quote inside quotes as \"\"." + ifUnquoted);
         }
     }
 
@@ -141,14 +147,50 @@ final class DelimitedTable {
         }
         if (header == null) {
             header = Header.match(place, fields, columns);
+            checkTitle(header);
             return;
         }
         if (fields.size() != header.width()) {
-            throw place.error(
-                    "the header has %d fields but this row has %d. Put quotes around text that contains the separator."
-                            .formatted(header.width(), fields.size()));
+            throw place.error("the header has %d fields but this row has %d. %s"
+                    .formatted(header.width(), fields.size(), remedy(fields, header.width())));
         }
         records++;
-        each.accept(new Cells(place, header.pick(fields), layout.separator() == ';'));
+        each.accept(cells(place, header, fields));
+    }
+
+    private static String remedy(List<String> fields, int width) {
+        if (fields.size() < width) {
+            return "Complete the row, or remove it if it is no data.";
+        }
+        return fields.stream().anyMatch(field -> field.startsWith(" \""))
+                ? "Remove the space between a separator and an opening quote."
+                : "Put quotes around text that contains the separator.";
+    }
+
+    /** Sorting a sheet can move its header down among the rows. */
+    private void checkTitle(Header found) {
+        for (int index = 0; index < layout.title().size(); index++) {
+            String line = layout.title().get(index);
+            List<String> fields = line.isBlank()
+                    ? List.of()
+                    : csv().allowExtraCharsAfterClosingQuote(true).ofSingleCsvRecord(line).getFields();
+            Place place = file.line(index + 1L);
+            if (fields.size() == found.width() && isData.test(cells(place, found, fields))) {
+                throw place.error("this looks like a row, but it is above the header on line %d. Move the header to the top."
+                        .formatted(layout.title().size() + 1));
+            }
+        }
+    }
+
+    private Cells cells(Place place, Header found, List<String> fields) {
+        return new Cells(place, found.pick(fields), layout.separator() == ';');
+    }
+
+    private CsvReader.CsvReaderBuilder csv() {
+        return CsvReader.builder()
+                .fieldSeparator(layout.separator())
+                .skipEmptyLines(false)
+                .allowExtraFields(true)
+                .allowMissingFields(true);
     }
 }

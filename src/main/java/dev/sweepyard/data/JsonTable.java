@@ -1,5 +1,6 @@
 package dev.sweepyard.data;
 
+import java.util.regex.Pattern;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -14,6 +15,8 @@ import java.util.function.Consumer;
 /** A JSON array of objects, or one object a line. Keys of nested objects count as columns: {@code labels.label}. */
 final class JsonTable {
     private static final int REMEMBERED_HEADERS = 256;
+    // What pandas writes by default: an object for each column, with a key for each row.
+    private static final Pattern BY_COLUMN = Pattern.compile(".+\\.\\d+");
 
     private final List<Column> columns;
     private final Map<List<String>, Header> headers = new HashMap<>();
@@ -54,8 +57,16 @@ final class JsonTable {
         if (headers.size() == REMEMBERED_HEADERS) {
             headers.clear();
         }
-        Header header = headers.computeIfAbsent(List.copyOf(flat.keySet()), keys -> Header.match(place, keys, columns));
+        Header header = headers.computeIfAbsent(List.copyOf(flat.keySet()), keys -> match(place, keys));
         return new Cells(place, header.pick(List.copyOf(flat.values())), false);
+    }
+
+    private Header match(Place place, List<String> keys) {
+        if (columns.stream().allMatch(column -> column.find(keys).isEmpty())
+                && keys.stream().allMatch(BY_COLUMN.asMatchPredicate())) {
+            throw place.error("this object is no row. Write an array of rows, or one row a line (in pandas, orient=\"records\").");
+        }
+        return Header.match(place, keys, columns);
     }
 
     private static void flatten(String prefix, JsonNode object, Map<String, String> flat) {

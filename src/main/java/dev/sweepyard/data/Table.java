@@ -1,5 +1,6 @@
 package dev.sweepyard.data;
 
+import java.util.function.Predicate;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.Reader;
@@ -10,10 +11,11 @@ import java.util.function.Consumer;
 public final class Table {
     private Table() {}
 
-    public static void read(DataFile file, List<Column> columns, Consumer<Cells> each) {
+    /** Lines above a header are a title, but it is an error if {@code isData} holds for one. */
+    public static void read(DataFile file, List<Column> columns, Predicate<Cells> isData, Consumer<Cells> each) {
         long records = file.read(Table::isJson)
                 ? new JsonTable(columns).read(file, each)
-                : new DelimitedTable(file, columns).read(each);
+                : new DelimitedTable(file, columns, isData).read(each);
         if (records == 0) {
             throw new BadInputException(file.name() + " has no rows.");
         }

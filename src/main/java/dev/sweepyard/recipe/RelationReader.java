@@ -125,36 +125,43 @@ final class RelationReader {
     }
 
     private static Written entity(Cells cells, String role) {
-        boolean inColumns = cells.find(role + "." + START).isPresent();
-        Function<String, Optional<String>> part;
-        if (inColumns) {
-            part = key -> cells.find(role + "." + key).or(() -> key.equals(WORD) ? cells.find(role) : Optional.empty());
-        } else if (!cells.values().containsKey(role)) {
-            throw cells.error(
-                    "there is no column '%s', and no '%s_start'. Add one, or give its heading in the setting 'columns'."
-                            .formatted(role, StringUtils.substringBefore(role, "_")));
-        } else {
-            // Not composed first: that could join a combining mark at a word's start to its quote.
-            JsonNode dict = PythonLiteral.parseDict(cells.values().getOrDefault(role, ""))
-                    .orElseThrow(
-                            () -> error(
-                                    cells,
-                                    "'" + role
-                                            + "' must look like {'word': 'MBC', 'start_idx': 7, 'end_idx': 9, 'type': 'ORG'}."));
-            Map<String, String> values = new HashMap<>();
-            dict.forEachEntry((key, value) -> values.put(key, value.asText("")));
-            part = new Cells(cells.place(), values, false)::find;
-        }
-        ToIntFunction<String> offset = key -> part.apply(key)
-                .map(text -> Ints.tryParse(text.replaceFirst("\\.0$", "")))
-                .filter(value -> value >= 0)
-                .orElseThrow(() -> error(cells, "'" + role + "' needs a whole number from 0 as its " + key + "."));
+        Cells parts = new Cells(cells.place(), parts(cells, role), cells.semicolons());
+        ToIntFunction<String> offset = key -> {
+            double value = parts.number(role + "." + key);
+            if (value < 0 || value != (int) value) {
+                throw error(cells, "'" + role + "' needs a whole number from 0 as its " + key + ".");
+            }
+            return (int) value;
+        };
         return new Written(
                 role,
-                part.apply(WORD).orElseThrow(() -> error(cells, "'" + role + "' has no word.")),
+                parts.find(role + "." + WORD).orElseThrow(() -> error(cells, "'" + role + "' has no word.")),
                 offset.applyAsInt(START),
                 offset.applyAsInt(END),
-                part.apply(TYPE).orElse("").toUpperCase(Locale.ROOT));
+                parts.find(role + "." + TYPE).orElse("").toUpperCase(Locale.ROOT));
+    }
+
+    /** The entity's parts under the names of their own columns, whether or not the file has those. */
+    private static Map<String, String> parts(Cells cells, String role) {
+        String start = role + "." + START;
+        String whole = cells.values().get(role);
+        if (whole == null && !cells.values().containsKey(start)) {
+            throw cells.error("there is no column '%s', and no '%s_start'. Add one, or give its heading in the setting 'columns'."
+                    .formatted(role, StringUtils.substringBefore(role, "_")));
+        }
+        Map<String, String> values = new HashMap<>();
+        if (whole == null || cells.find(start).isPresent()) {
+            values.putAll(cells.values());
+            if (whole != null && cells.find(role + "." + WORD).isEmpty()) {
+                values.put(role + "." + WORD, whole);
+            }
+            return values;
+        }
+        // Not composed first: that could join a combining mark at a word's start to its quote.
+        PythonLiteral.parseDict(whole)
+                .orElseThrow(() -> error(cells, "'" + role + "' must look like {'word': 'MBC', 'start_idx': 7, 'end_idx': 9, 'type': 'ORG'}."))
+                .forEachEntry((key, value) -> values.put(role + "." + key, value.asText("")));
+        return values;
     }
 
     private static BadInputException error(Cells cells, String problem) {

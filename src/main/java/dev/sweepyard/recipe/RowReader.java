@@ -1,12 +1,17 @@
 package dev.sweepyard.recipe;
 
+import java.util.List;
+import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Table;
+import dev.sweepyard.data.Column;
+import dev.sweepyard.data.DataFile;
 import dev.sweepyard.data.Cells;
 import dev.sweepyard.data.Row;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the records of one file into rows: numbers those without an id, and wants labels on all or on none. */
-final class RowReader implements Consumer<Cells> {
+final class RowReader {
     private final TaskDefinition task;
     private final Consumer<Row> each;
     private @Nullable Cells first;
@@ -17,8 +22,20 @@ final class RowReader implements Consumer<Cells> {
         this.each = each;
     }
 
-    @Override
-    public void accept(Cells cells) {
+    void read(DataFile file, List<Column> columns) {
+        Table.read(file, columns, this::isLabelledRow, this::accept);
+    }
+
+    /** Without a label, any two cells of a title could pass for a pair of sentences. */
+    private boolean isLabelledRow(Cells cells) {
+        try {
+            return Row.labelled(List.of(task.row(cells, "", true)));
+        } catch (BadInputException notARow) {
+            return false;
+        }
+    }
+
+    private void accept(Cells cells) {
         first = first == null ? cells : first;
         boolean labelled = first.find(TaskDefinition.LABEL).isPresent();
         if (!labelled && cells.find(TaskDefinition.LABEL).isPresent()) {

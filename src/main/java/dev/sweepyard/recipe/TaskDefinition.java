@@ -36,7 +36,7 @@ public interface TaskDefinition {
 
     /** Hands over each row of a file of any size. Labels are on every row or on none. */
     default void read(DataFile file, Consumer<Row> each) {
-        Table.read(file, file.dialect().respell(columns()), new RowReader(this, each));
+        new RowReader(this, each).read(file, file.dialect().respell(columns()));
     }
 
     /** Every row of a file that is within the limit for training data. */
@@ -48,7 +48,7 @@ public interface TaskDefinition {
 
     /** Hands over each row to predict, of a file of any size. Its label column is not looked at. */
     default void readInputs(DataFile file, Consumer<Row> each) {
-        Table.read(file, inputColumns(file.dialect()), new RowReader(this, each));
+        new RowReader(this, each).read(file, inputColumns(file.dialect()));
     }
 
     /** A row to predict, from an object such as a JSON file holds. Without an id it gets its position, from 0. */

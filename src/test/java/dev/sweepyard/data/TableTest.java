@@ -40,6 +40,8 @@ class TableTest {
         String second = "{\"sentence2\":\"아니요\",\"sentence1\":\"\\\"네\\\" 했다\",\"label\":\"0\"}";
         return Stream.of(
                 csv,
+                csv.replace("4.5", "４．５"),
+                "첫 문장,둘째 문장,점수\n" + csv,
                 "\uFEFF" + csv.replace("\n", "\r\n").strip(),
                 "My data,,\n\n" + csv.replace("4.5\n", "4.5\n,,\n\n"),
                 csv.replace("sentence1,sentence2,label", " Sentence_1,\"SENTENCE 2\",Score"),
@@ -70,6 +72,11 @@ class TableTest {
             sentence1,sentence2,label~a, ,1               | line 2: 'sentence2' is empty
             label,sentence1,sentence2~1,a,"b~2,c,d        | line 2: a quote opens here and never closes
             sentence1,sentence2,label~a,b,1~"a" b,c,1     | line 3: a quoted field does not end
+            title~a,b,1~sentence1,sentence2,label~c,d,2   | line 2: this looks like a row, but it is above the header on line 3
+            sentence1,sentence2,label~a, "b, c", 1        | Remove the space between a separator and an opening quote
+            sentence1\tsentence2~"a" b\tc~d\te~f       | line 4 has 1 fields in place of 2
+            {"data":[{"sentence1":"a","sentence2":"b"}]}  | this object is no row
+            {"sentence1":{"0":"a"},"sentence2":{"0":"b"}} | this object is no row
             sentence1,sentence2,label~                    | d.csv has no rows
             {"sentence1":"a","sentence2":"b"}~{"sentence1 | line 2: this is not valid JSON
             """)

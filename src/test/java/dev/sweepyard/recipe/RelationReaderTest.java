@@ -32,7 +32,7 @@ class RelationReaderTest {
                         + "7,\"😀 서울의 O'Neil, 오닐과 서울\",\"{'word': \"\"O'Neil, 오닐\"\", 'start_idx': 6, 'end_idx': 15, 'type': 'PER'}\",\"{'word': '서울', 'start_idx': 2, 'end_idx': 3, 'type': 'LOC'}\",per:origin",
                 "[{\"guid\": \"7\", \"sentence\": \"😀 서울의 O'Neil, 오닐과 서울\", \"subject_entity\": {\"word\": \"O'Neil, 오닐\", \"start_idx\": 6, \"end_idx\": 15, \"type\": \"PER\"},\n\"object_entity\": {\"word\": \"서울\", \"start_idx\": 2, \"end_idx\": 3, \"type\": \"LOC\"}, \"label\": \"per:origin\"}]",
                 "{\"id\": 7, \"sentence\": \"  😀 서울의 O'Neil, 오닐과 서울 \", \"subject_entity\": \"{'word': 'O\\\\'Neil,\\\\x20오닐', 'start_idx': 8, 'end_idx': 17, 'type': 'PER'}\", \"object_entity\": {\"word\": \" 서울\", \"start_idx\": 3, \"end_idx\": 5, \"type\": \"LOC\"}, \"label\": \"per:origin\"}\n",
-                "ID\tText\tsubject\tsubject_start\tsubject_end\tsubject_type\tobject\tobject_start\tobject_end\tobject_type\tRelation\n7\t😀 서울의 O'Neil, 오닐과 서울\tO'Neil, 오닐\t6\t15\tPER\t서울\t2\t3\tLOC\tper:origin"
+                "ID\tText\tsubject\tsubject_start\tsubject_end\tsubject_type\tobject\tobject_start\tobject_end\tobject_type\tRelation\n7\t😀 서울의 O'Neil, 오닐과 서울\tO'Neil, 오닐\t6.0\t1.5E+01\tPER\t서울\t2\t3\tLOC\tper:origin"
             })
     void everyLayoutGivesTheSameRowAlsoWithDecomposedHangul(String text) {
         Row expected = new Row("7", CLEAN.inputs(), null, CLEAN.category());
@@ -57,6 +57,7 @@ class RelationReaderTest {
             {'word': 'ab', 'start_idx': 9, 'end_idx': 2147483647} | Offsets count code points
             {'word': 'b c', 'start_idx': 3, 'end_idx': 5}         | overlap
             {'word': 'ab', 'start_idx': -1, 'end_idx': 3}         | whole number from 0 as its start_idx
+            {'word': 'ab', 'start_idx': 2.5, 'end_idx': 3}        | whole number from 0 as its start_idx
             {'start_idx': 2, 'end_idx': 3}                        | has no word
             ab                                                    | must look like
             {'word': '\\UFFFFFFFF'}                               | must look like
