@@ -9,7 +9,7 @@ import dev.sweepyard.hub.Models;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.search.Distribution;
 import dev.sweepyard.search.Hyperband;
-import dev.sweepyard.sweep.Point;
+import dev.sweepyard.sweep.DataReport;
 import dev.sweepyard.sweep.SweepData;
 import dev.sweepyard.sweep.SweepFile;
 import dev.sweepyard.sweep.TrialPreview;
@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -33,11 +34,28 @@ import picocli.CommandLine.Parameters;
 final class CheckCommand implements Callable<Integer> {
     private static final int SAMPLE_TRIALS = 5;
 
+    /** The result as JSON. It has no data report if some of the data is on the server. */
+    record Findings(
+            String name,
+            String task,
+            SweepFile.@Nullable Method method,
+            @Nullable Integer plannedTrials,
+            String metric,
+            @Nullable DataReport dataReport,
+            List<SampleTrial> sampleTrials,
+            List<Integer> rungs,
+            List<String> notices) {}
+
+    record SampleTrial(@Nullable String name, Settings parameters) {}
+
     @Parameters(paramLabel = "SWEEP.yaml", description = "The sweep file.")
     Path path;
 
     @Mixin
     SweepFlags flags;
+
+    @Mixin
+    OutputFormat format;
 
     @Override
     public Integer call() {
@@ -49,14 +67,34 @@ final class CheckCommand implements Callable<Integer> {
                 file.pinModels(
                         models, sweep.folder(), Optional.of(sweep.folder().getRoot()), Map.of()));
 
-        Stream.of(
+        List<String> notices = Stream.of(
                         file.notices(),
                         preview.notices(),
                         sweep.data()
                                 .map(SweepData::notices)
                                 .orElse(List.of("Uploaded data is checked when the sweep is submitted.")))
                 .flatMap(List::stream)
-                .forEach(notice -> Terminal.note("notice: " + notice));
+                .toList();
+        Findings findings = new Findings(
+                file.name(),
+                file.task().name(),
+                file.method(),
+                file.plannedTrials(),
+                file.metric().name(),
+                sweep.data().map(SweepData::report).orElse(null),
+                preview.trials().keySet().stream()
+                        .limit((long) file.picked().size() + SAMPLE_TRIALS)
+                        .map(point -> new SampleTrial(point.name(), point.settings()))
+                        .toList(),
+                preview.rungsInUse(),
+                notices);
+        format.print(findings, () -> print(file, findings));
+        // Last, where the tables cannot push them off the screen.
+        notices.forEach(notice -> Terminal.note("notice: " + notice));
+        return 0;
+    }
+
+    private static void print(SweepFile file, Findings findings) {
         Integer trials = file.plannedTrials();
         Terminal.print("%s: %s, %s, %s. The goal is to %s %s."
                 .formatted(
@@ -71,21 +109,20 @@ final class CheckCommand implements Callable<Integer> {
         if (file.data().folds() > 0) {
             Terminal.print("The data is shown for the first of " + file.data().folds() + " folds.");
         }
-        sweep.data().map(SweepData::report).ifPresent(DataReportView::print);
+        Optional.ofNullable(findings.dataReport()).ifPresent(DataReportView::print);
         printSpace(file);
-        printTrials(file, preview);
+        printTrials(findings.sampleTrials());
         Hyperband hyperband = file.hyperband();
-        if (hyperband != null && !preview.rungsInUse().isEmpty()) {
+        if (hyperband != null && !findings.rungs().isEmpty()) {
             Terminal.print(
                     "\nEarly stopping: after epoch %s, a run goes on only if %s is among the best 1/%s of the runs that got there."
                             .formatted(
-                                    preview.rungsInUse().stream()
+                                    findings.rungs().stream()
                                             .map(String::valueOf)
                                             .collect(Collectors.joining(", ")),
                                     hyperband.strict() ? "its score there" : "its best score",
                                     Report.value(DoubleNode.valueOf(hyperband.eta()))));
         }
-        return 0;
     }
 
     private static void printSpace(SweepFile file) {
@@ -114,11 +151,8 @@ final class CheckCommand implements Callable<Integer> {
                 + Report.value(distribution.quantile(0.5));
     }
 
-    private static void printTrials(SweepFile file, TrialPreview preview) {
-        List<Point> points = preview.trials().keySet().stream()
-                .limit((long) file.picked().size() + SAMPLE_TRIALS)
-                .toList();
-        List<Settings> settings = points.stream().map(Point::settings).toList();
+    private static void printTrials(List<SampleTrial> points) {
+        List<Settings> settings = points.stream().map(SampleTrial::parameters).toList();
         List<String> varying = settings.stream()
                 .flatMap(point -> point.values().keySet().stream())
                 .distinct()
@@ -131,11 +165,12 @@ final class CheckCommand implements Callable<Integer> {
                 .toList();
         List<List<String>> lines =
                 new ArrayList<>(List.of(Lists.asList("sample trial", varying.toArray(String[]::new))));
-        for (Point point : points) {
+        for (SampleTrial point : points) {
             lines.add(Lists.asList(
                     Objects.toString(point.name(), String.valueOf(lines.size())),
                     varying.stream()
-                            .map(name -> Report.value(point.settings().values().get(name)))
+                            .map(name ->
+                                    Report.value(point.parameters().values().get(name)))
                             .toArray(String[]::new)));
         }
         if (!varying.isEmpty()) {

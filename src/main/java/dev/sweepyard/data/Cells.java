@@ -35,7 +35,9 @@ public record Cells(Place place, Map<String, String> values, boolean semicolons)
 
     public double number(String column) {
         // East Asian keyboards type digits and their marks in full width.
-        String written = FULL_WIDTH.matcher(text(column)).replaceAll(wide -> Normalizer.normalize(wide.group(), Normalizer.Form.NFKC));
+        String written = FULL_WIDTH
+                .matcher(text(column))
+                .replaceAll(wide -> Normalizer.normalize(wide.group(), Normalizer.Form.NFKC));
         if (!semicolons && THOUSANDS.matcher(written).matches()) {
             throw error("'" + column + "' is \"" + written
                     + "\", whose comma may mark decimals or thousands. Write a decimal point, or no mark.");

@@ -1,7 +1,5 @@
 package dev.sweepyard.data;
 
-import java.util.function.Predicate;
-import java.util.ArrayList;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.io.CharSource;
@@ -11,8 +9,10 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +60,9 @@ final class DelimitedTable {
     private static Layout locateHeader(BufferedReader text, List<Column> columns) throws IOException {
         Layout best = new Layout(List.of(), ',', 0);
         List<String> above = new ArrayList<>();
-        for (String line = text.readLine(); line != null && above.size() < HEADER_SEARCH_LINES; line = text.readLine()) {
+        for (String line = text.readLine();
+                line != null && above.size() < HEADER_SEARCH_LINES;
+                line = text.readLine()) {
             for (char separator : SEPARATORS) {
                 List<String> headings = Splitter.on(separator).splitToList(line.replace("\"", ""));
                 long found = columns.stream()
@@ -137,7 +139,8 @@ final class DelimitedTable {
                     ? invalidBytes
                     : file.line(number)
                             .error(
-                                    "a quoted field does not end at its closing quote. Write a quote inside quotes as \"\"." + ifUnquoted);
+                                    "a quoted field does not end at its closing quote. Write a quote inside quotes as \"\"."
+                                            + ifUnquoted);
         }
     }
 
@@ -173,11 +176,14 @@ final class DelimitedTable {
             String line = layout.title().get(index);
             List<String> fields = line.isBlank()
                     ? List.of()
-                    : csv().allowExtraCharsAfterClosingQuote(true).ofSingleCsvRecord(line).getFields();
+                    : csv().allowExtraCharsAfterClosingQuote(true)
+                            .ofSingleCsvRecord(line)
+                            .getFields();
             Place place = file.line(index + 1L);
             if (fields.size() == found.width() && isData.test(cells(place, found, fields))) {
-                throw place.error("this looks like a row, but it is above the header on line %d. Move the header to the top."
-                        .formatted(layout.title().size() + 1));
+                throw place.error(
+                        "this looks like a row, but it is above the header on line %d. Move the header to the top."
+                                .formatted(layout.title().size() + 1));
             }
         }
     }

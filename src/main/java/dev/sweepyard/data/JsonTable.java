@@ -1,6 +1,5 @@
 package dev.sweepyard.data;
 
-import java.util.regex.Pattern;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -11,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** A JSON array of objects, or one object a line. Keys of nested objects count as columns: {@code labels.label}. */
 final class JsonTable {
@@ -64,7 +64,8 @@ final class JsonTable {
     private Header match(Place place, List<String> keys) {
         if (columns.stream().allMatch(column -> column.find(keys).isEmpty())
                 && keys.stream().allMatch(BY_COLUMN.asMatchPredicate())) {
-            throw place.error("this object is no row. Write an array of rows, or one row a line (in pandas, orient=\"records\").");
+            throw place.error(
+                    "this object is no row. Write an array of rows, or one row a line (in pandas, orient=\"records\").");
         }
         return Header.match(place, keys, columns);
     }

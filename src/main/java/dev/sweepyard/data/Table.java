@@ -1,11 +1,11 @@
 package dev.sweepyard.data;
 
-import java.util.function.Predicate;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Reads the records of a CSV, TSV, JSON or JSON Lines file, holding one at a time. */
 public final class Table {

@@ -3,8 +3,6 @@ package dev.sweepyard.recipe;
 import static dev.sweepyard.recipe.TaskDefinition.ID;
 import static dev.sweepyard.recipe.TaskDefinition.LABEL;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.primitives.Ints;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Cells;
 import dev.sweepyard.data.Column;
@@ -15,8 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -146,8 +142,9 @@ final class RelationReader {
         String start = role + "." + START;
         String whole = cells.values().get(role);
         if (whole == null && !cells.values().containsKey(start)) {
-            throw cells.error("there is no column '%s', and no '%s_start'. Add one, or give its heading in the setting 'columns'."
-                    .formatted(role, StringUtils.substringBefore(role, "_")));
+            throw cells.error(
+                    "there is no column '%s', and no '%s_start'. Add one, or give its heading in the setting 'columns'."
+                            .formatted(role, StringUtils.substringBefore(role, "_")));
         }
         Map<String, String> values = new HashMap<>();
         if (whole == null || cells.find(start).isPresent()) {
@@ -159,7 +156,9 @@ final class RelationReader {
         }
         // Not composed first: that could join a combining mark at a word's start to its quote.
         PythonLiteral.parseDict(whole)
-                .orElseThrow(() -> error(cells, "'" + role + "' must look like {'word': 'MBC', 'start_idx': 7, 'end_idx': 9, 'type': 'ORG'}."))
+                .orElseThrow(() -> error(
+                        cells,
+                        "'" + role + "' must look like {'word': 'MBC', 'start_idx': 7, 'end_idx': 9, 'type': 'ORG'}."))
                 .forEachEntry((key, value) -> values.put(role + "." + key, value.asText("")));
         return values;
     }

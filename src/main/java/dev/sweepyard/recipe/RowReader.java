@@ -1,12 +1,12 @@
 package dev.sweepyard.recipe;
 
-import java.util.List;
 import dev.sweepyard.data.BadInputException;
-import dev.sweepyard.data.Table;
+import dev.sweepyard.data.Cells;
 import dev.sweepyard.data.Column;
 import dev.sweepyard.data.DataFile;
-import dev.sweepyard.data.Cells;
 import dev.sweepyard.data.Row;
+import dev.sweepyard.data.Table;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -62,7 +62,8 @@ final class YamlReader extends SafeConstructor {
                     ? ""
                     : " (" + e.getContext() + " on line " + (e.getContextMark().getLine() + 1) + ")";
             throw file.error(
-                    e.getProblemMark().getLine() + 1L, "this is not valid YAML: " + e.getProblem() + context + "." + invisibleCause(text));
+                    e.getProblemMark().getLine() + 1L,
+                    "this is not valid YAML: " + e.getProblem() + context + "." + invisibleCause(text));
         } catch (YAMLException | IllegalArgumentException e) {
             throw new BadInputException(file.name() + " is not valid YAML: " + e.getMessage(), e);
         }
@@ -73,7 +74,8 @@ final class YamlReader extends SafeConstructor {
         int position = text.indexOf('\u00a0');
         return position < 0
                 ? ""
-                : " Line " + text.substring(0, position + 1).lines().count() + " has a no-break space. Type a plain one.";
+                : " Line " + text.substring(0, position + 1).lines().count()
+                        + " has a no-break space. Type a plain one.";
     }
 
     private Field convert(Node node, String path, int line, int depth) {

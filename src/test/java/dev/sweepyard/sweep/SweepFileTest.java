@@ -92,6 +92,12 @@ class SweepFileTest {
     }
 
     @Test
+    void aNoBreakSpaceIsNamedAsTheCause() {
+        assertThatThrownBy(() -> parse(VALID.replace("task: ", "task:\u00a0")))
+                .hasMessageContaining("Line 1 has a no-break space");
+    }
+
+    @Test
     void readsJsonWithTabsAndEscapedSlashes() {
         SweepFile file = parse(
                 "{\n\t\"task\": \"similarity\", \"data\": {\"train\": \"t\"}, \"method\": \"grid\", \"name\": \"a\\\\/b\",\n\t\"parameters\": {\"model\": \"klue\\/bert\"}}");
