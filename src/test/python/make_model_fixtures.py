@@ -6,6 +6,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 os.environ["HF_HUB_OFFLINE"] = "1"
@@ -77,6 +78,18 @@ def make_mlp() -> nn.ModuleDict:
     )
 
 
+def random_like(shapes: dict[str, Tensor]) -> dict[str, Tensor]:
+    scale = re.compile(r"(Norm|_layer_norm|ln_.|(embeddings|attention|ffn)\.layer_norm)\.weight$")
+    return {name: 0.2 * torch.randn_like(like) + bool(scale.search(name)) for name, like in shapes.items()}
+
+
+def save_checkpoint(folder: Path, config: transformers.PreTrainedConfig, tokenizer: Tokenizer, weights: dict[str, Tensor]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    config.to_json_file(folder / "config.json")
+    tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+    save_file(weights, folder / "model.safetensors", {"format": "pt"})
+
+
 def write_checkpoint(model_type: str, folder: Path) -> None:
     """One file with the encoder and every head. ELECTRA is a discriminator; electra-generator has an MLM head."""
     family = model_type.removesuffix("-generator")
@@ -101,21 +114,21 @@ def write_checkpoint(model_type: str, folder: Path) -> None:
     if model_type != "electra":
         shapes |= dict(transformers.AutoModelForMaskedLM.from_config(config).named_parameters())
     shapes.pop(TIED_OUTPUT, None)
-    weights = {name: 0.2 * torch.randn_like(like) + name.endswith("Norm.weight") for name, like in shapes.items()}
+    weights = random_like(shapes)
     if model_type == "bert":
         weights |= {f"mlp.{name}": value.detach() for name, value in make_mlp().named_parameters()}
-    folder.mkdir(parents=True, exist_ok=True)
-    config.to_json_file(folder / "config.json")
-    tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-    save_file(weights, folder / "model.safetensors", {"format": "pt"})
+    save_checkpoint(folder, config, tokenizer, weights)
+
+
+def has_segments(config: transformers.PreTrainedConfig) -> bool:
+    return config.model_type == "funnel" or getattr(config, "type_vocab_size", 0) > 1
 
 
 def encode(folder: Path, *texts: list[str]) -> dict[str, Tensor]:
-    roberta = "roberta" in folder.name
-    tokenizer = transformers.PreTrainedTokenizerFast(
-        tokenizer_file=str(folder / "tokenizer.json"), pad_token="<pad>" if roberta else "[PAD]"
-    )
-    options = {"truncation": True, "max_length": MAX_LENGTH, "padding": True, "return_token_type_ids": not roberta}
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
+    tokenizer.pad_token = "[PAD]" if "[PAD]" in tokenizer.get_vocab() else "<pad>"
+    segments = has_segments(transformers.AutoConfig.from_pretrained(folder))
+    options = {"truncation": True, "max_length": MAX_LENGTH, "padding": True, "return_token_type_ids": segments}
     return dict(tokenizer(*texts, return_tensors="pt", **options))
 
 
@@ -131,13 +144,16 @@ def gradients(model: nn.Module) -> dict[str, Tensor]:
     return named(model, "gradient", found)
 
 
-def fine_tune(folder: Path, settings: dict) -> dict[str, Tensor]:
+def fine_tune(folder: Path, settings: dict, frozen: tuple[str, ...], alone: bool = False) -> dict[str, Tensor]:
+    """`frozen` starts the names that the freeze settings cover. With `alone`, no row is padded or has a neighbour."""
     model = transformers.AutoModelForSequenceClassification.from_pretrained(folder)
     if "head" in settings:
         model.mlp = make_mlp()
         model.load_state_dict(load_file(folder / "model.safetensors"), strict=False)
 
     def predict(rows: list[tuple[str, str, float]]) -> Tensor:
+        if alone and len(rows) > 1:
+            return torch.cat([predict([row]) for row in rows])
         inputs = encode(folder, [row[0] for row in rows], [row[1] for row in rows])
         if "head" not in settings:
             return model(**inputs).logits[:, 0]
@@ -146,14 +162,14 @@ def fine_tune(folder: Path, settings: dict) -> dict[str, Tensor]:
             states = norm(dense(states)).relu()
         return model.mlp.output(states)[:, 0]
 
-    if "freeze_layers" in settings:
-        model.base_model.embeddings.requires_grad_(False)
-        model.base_model.encoder.layer[: settings["freeze_layers"]].requires_grad_(False)
+    for name, parameter in model.base_model.named_parameters():
+        parameter.requires_grad_("freeze_layers" not in settings or not name.startswith(frozen))
     trained = [p for p in model.parameters() if p.requires_grad]
+    decaying = {p for name, p in model.named_parameters() if p.ndim > 1 and not name.endswith("bias")}
     by_hand = settings["optimizer"] == "sgd" and settings.get("weight_decay_mode") == "decoupled"
     groups = [
-        {"params": [p for p in trained if p.ndim > 1], "weight_decay": 0.0 if by_hand else settings["weight_decay"]},
-        {"params": [p for p in trained if p.ndim == 1], "weight_decay": 0.0},
+        {"params": [p for p in trained if p in decaying], "weight_decay": 0.0 if by_hand else settings["weight_decay"]},
+        {"params": [p for p in trained if p not in decaying], "weight_decay": 0.0},
     ]
     kind = {"adamw": torch.optim.AdamW, "adam": torch.optim.Adam, "sgd": torch.optim.SGD}[settings["optimizer"]]
     optimizer = kind(groups, settings["learning_rate"], **{k: v for k, v in settings.items() if k == "momentum"})
@@ -165,7 +181,7 @@ def fine_tune(folder: Path, settings: dict) -> dict[str, Tensor]:
     model.train()
     for step in range(STEPS):
         nn.functional.mse_loss(predict(TRAIN), torch.tensor([row[2] for row in TRAIN])).backward()
-        if step == 0 and settings == BASE:
+        if step == 0 and (settings == BASE or (alone and "freeze_layers" not in settings)):
             expected |= gradients(model)
         if settings["max_grad_norm"]:
             nn.utils.clip_grad_norm_(trained, settings["max_grad_norm"])
@@ -203,7 +219,8 @@ def main() -> None:
             save_file(masked_language_model(folder), answers / f"{name}-mlm.safetensors")
         recipes = {"bert": {"adamw": {}} | RECIPES, "electra-generator": {}}.get(name, {"adamw": {}})
         for recipe, changes in recipes.items():
-            save_file(fine_tune(folder, BASE | changes), answers / f"{name}-{recipe}.safetensors")
+            expected = fine_tune(folder, BASE | changes, ("embeddings", "encoder.layer.0."))
+            save_file(expected, answers / f"{name}-{recipe}.safetensors")
             cases.append({"name": f"{name}-{recipe}", "model": name, "settings": BASE | changes})
     index = {"train": TRAIN, "unseen": UNSEEN, "max_length": MAX_LENGTH, "steps": STEPS, "cases": cases}
     (FIXTURES / "training.json").write_text(json.dumps(index, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -7,11 +7,12 @@ It reads the tiny checkpoints of make_model_fixtures.py.
 """
 
 import json
+import re
 from itertools import product
 
 import numpy as np
 import torch
-from make_model_fixtures import FIXTURES, WIDTH, gradients, transformers
+from make_model_fixtures import FIXTURES, WIDTH, gradients, has_segments, transformers
 from safetensors.torch import save_file
 from sklearn import metrics
 from torch import Tensor, nn
@@ -41,14 +42,17 @@ def encode(tokenizer: transformers.PreTrainedTokenizerFast, separator: str, row:
     words = [text[start : end + 1] for start, end in (subject, other)]
     for (start, end), number in sorted([(subject, 1), (other, 2)], reverse=True):
         text = f"{text[:start]}[E{number}]{text[start : end + 1]}[/E{number}]{text[end + 1 :]}"
-    encoded = tokenizer(separator.join(words), text, return_token_type_ids=True)
+    causal = not tokenizer.num_special_tokens_to_add()
+    encoded = tokenizer(separator.join(words) + separator * causal, text, return_token_type_ids=True)
     tokens = encoded.tokens()
     roles = [0] * len(tokens)
     first, second = [i for i, token in enumerate(tokens) if token == separator][:2]
     anchors = [tokens.index(f"[E{number}]") for number in (1, 2)]
-    spans = [(1, first, 1), (first + 1, second, 2)] + [(anchors[n - 1] + 1, tokens.index(f"[/E{n}]"), n) for n in (1, 2)]
+    ends = [tokens.index(f"[/E{number}]") for number in (1, 2)]
+    spans = [(1 - causal, first, 1), (first + 1, second, 2)] + [(anchors[n - 1] + 1, ends[n - 1], n) for n in (1, 2)]
     for start, end, role in spans:
         roles[start:end] = [role] * (end - start)
+    anchors = ends if causal else anchors
     return {"ids": encoded["input_ids"], "segments": encoded["token_type_ids"], "roles": roles, "anchors": anchors}
 
 
@@ -56,8 +60,8 @@ def one_pass(name: str, settings: dict) -> None:
     """Each row goes through the model alone, so no padding or neighbour can touch it."""
     folder = FIXTURES / "models" / name
     model = transformers.AutoModel.from_pretrained(folder)
-    separator = "</s>" if "roberta" in name else "[SEP]"
     tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
+    separator = "[SEP]" if "[SEP]" in tokenizer.get_vocab() else "</s>"
     tokenizer.add_tokens(MARKERS)
     words = model.get_input_embeddings()
     new = nn.Module()
@@ -74,8 +78,8 @@ def one_pass(name: str, settings: dict) -> None:
         inputs = {key: torch.tensor(value) for key, value in encode(tokenizer, separator, row).items()}
         table = torch.cat([words.weight, new.added_token_embeddings.weight])
         vectors = table[inputs["ids"]] + new.role_embeddings(inputs["roles"])
-        segments = inputs["segments"] * (model.config.type_vocab_size > 1)
-        states = model(inputs_embeds=vectors[None], token_type_ids=segments[None]).last_hidden_state[0]
+        segments = {"token_type_ids": inputs["segments"][None]} if has_segments(model.config) else {}
+        states = model(inputs_embeds=vectors[None], **segments).last_hidden_state[0]
         if settings["head"] == "entity_start":
             return new.anchors.output(new.anchors.dense(states[inputs["anchors"]].flatten()).relu())
         finals = new.lstm(states)[1][0]  # [layers * directions, width]
@@ -91,7 +95,7 @@ def one_pass(name: str, settings: dict) -> None:
         each = functional.cross_entropy(logits, gold, label_smoothing=settings["label_smoothing"], reduction="none")
         loss = (each * weights).sum() / weights.sum()
     loss.backward()
-    found = {key: value for key, value in gradients(model).items() if "word_embeddings" not in key}
+    found = {key: value for key, value in gradients(model).items() if not re.search("word_embeddings|wte", key)}
     for key, parameter in new.named_parameters():
         found |= {key: parameter.detach().clone(), f"gradient/{key}": parameter.grad}
     found |= {"logits": logits.detach(), "loss": loss.detach().reshape(1)}

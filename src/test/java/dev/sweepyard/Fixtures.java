@@ -33,6 +33,7 @@ public final class Fixtures {
     public static final JsonNode TRAINING = json("training.json");
     public static final JsonNode MATH = json("math.json");
     public static final JsonNode RELATION = json("relation.json");
+    public static final JsonNode ARCHITECTURES = json("architectures.json");
     public static final TaskDefinition SIMILARITY = Tasks.named("similarity");
     public static final Translator NO_TRANSLATOR = (texts, source, target) -> {
         throw new AssertionError("nothing should be translated");

@@ -32,6 +32,10 @@ public final class Parity {
                 .isLessThanOrEqualTo(norm < NOISE ? NOISE : tolerance * norm);
     }
 
+    public static boolean isKeyBias(String name) {
+        return name.matches(".*(key|k_lin|k_head)\\.bias");
+    }
+
     /** The names under a prefix such as "gradient/", without it. */
     public static List<String> names(Safetensors expected, String prefix) {
         return expected.names().stream()

@@ -3,23 +3,103 @@ package dev.sweepyard.hub;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 
-/** The encoder families. They share one implementation and differ in tensor names, positions and heads. */
+/** The model families, with what Transformers calls their parts. */
+@SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
 public enum Architecture {
-    BERT("bert"),
-    ROBERTA("roberta", "xlm-roberta"),
-    ELECTRA("electra");
+    BERT("bert.", "bert"),
+    ROBERTA("roberta.", "roberta", "xlm-roberta"),
+    ELECTRA("electra.", "electra"),
+    DISTILBERT("distilbert.", "distilbert"),
+    GPT2("transformer.", "gpt2"),
+    LUKE("luke.", "luke"),
+    FUNNEL("funnel.", "funnel");
 
-    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+    /** What a tensor belongs to. */
+    public enum TensorRole {
+        /** The base model. A task checkpoint stores it after the {@link #tensorPrefix}. */
+        BASE,
+        /** The library's sequence classifier, or LUKE's pair classifier. */
+        CLASSIFICATION_HEAD,
+        PRETRAINING_HEAD,
+        /** A constant that old checkpoints hold, and that nothing reads. */
+        BUFFER,
+        /** Sweepyard's own heads and embeddings, and the heads of tasks that it does not have. */
+        OTHER
+    }
+
+    /** The bias of an output layer that has none in Transformers. It is zero until calibration sets it. */
+    public static final String OUTPUT_SHIFT = "output_shift";
+
+    private static final Pattern BUFFERS =
+            Pattern.compile("embeddings\\.(position|token_type)_ids|h\\.\\d+\\.attn\\.(masked_)?bias");
+
+    private final String tensorPrefix;
     private final List<String> modelTypes;
 
-    Architecture(String... modelTypes) {
+    Architecture(String tensorPrefix, String... modelTypes) {
+        this.tensorPrefix = tensorPrefix;
         this.modelTypes = List.of(modelTypes);
     }
 
-    /** What task checkpoints put before the names of the encoder's tensors. */
+    /** What task checkpoints put before the names of the base model's tensors. */
     public String tensorPrefix() {
-        return modelTypes.get(0) + ".";
+        return tensorPrefix;
+    }
+
+    /** The name of the word embeddings. */
+    public String wordTable() {
+        return this == GPT2 ? "wte.weight" : "embeddings.word_embeddings.weight";
+    }
+
+    /** Whether a token sees only those before it. */
+    public boolean causal() {
+        return this == GPT2;
+    }
+
+    /** Takes a name without the {@link #tensorPrefix}. */
+    public TensorRole roleOf(String tensor) {
+        String module = tensor.split("\\.", 2)[0];
+        if (BUFFERS.matcher(tensor).matches()) {
+            return TensorRole.BUFFER;
+        } else if (baseModules().contains(module)) {
+            return TensorRole.BASE;
+        } else if (classificationModules().contains(module)) {
+            return TensorRole.CLASSIFICATION_HEAD;
+        }
+        return pretrainingModules().contains(module) ? TensorRole.PRETRAINING_HEAD : TensorRole.OTHER;
+    }
+
+    private Set<String> baseModules() {
+        return switch (this) {
+            case BERT, ROBERTA -> Set.of("embeddings", "encoder", "pooler");
+            case ELECTRA -> Set.of("embeddings", "embeddings_project", "encoder");
+            case DISTILBERT -> Set.of("embeddings", "transformer");
+            case GPT2 -> Set.of("wte", "wpe", "h", "ln_f");
+            case LUKE -> Set.of("embeddings", "entity_embeddings", "encoder", "pooler");
+            case FUNNEL -> Set.of("embeddings", "encoder", "decoder");
+        };
+    }
+
+    private Set<String> classificationModules() {
+        return switch (this) {
+            case BERT, ROBERTA, ELECTRA, LUKE, FUNNEL -> Set.of("classifier");
+            case DISTILBERT -> Set.of("pre_classifier", "classifier");
+            case GPT2 -> Set.of("score");
+        };
+    }
+
+    private Set<String> pretrainingModules() {
+        return switch (this) {
+            case BERT -> Set.of("cls");
+            case ROBERTA, GPT2 -> Set.of("lm_head");
+            case ELECTRA -> Set.of("generator_predictions", "generator_lm_head", "discriminator_predictions");
+            case DISTILBERT -> Set.of("vocab_transform", "vocab_layer_norm", "vocab_projector");
+            case LUKE -> Set.of("lm_head", "entity_predictions");
+            case FUNNEL -> Set.of("lm_head", "discriminator_predictions");
+        };
     }
 
     static Optional<Architecture> of(String modelType) {

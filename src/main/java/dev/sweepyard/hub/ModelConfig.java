@@ -1,14 +1,21 @@
 package dev.sweepyard.hub;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Json;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.function.ToIntFunction;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
-/** What Sweepyard needs of a checkpoint's {@code config.json}. */
+/**
+ * What Sweepyard needs of a checkpoint's {@code config.json}.
+ *
+ * @param segmentTypes 0 for a model that knows no segments
+ * @param endOfText the token that ends a document, for a model whose tokenizer has no separator
+ * @param entities only LUKE has them
+ * @param funnel only Funnel has it
+ */
 public record ModelConfig(
         Architecture architecture,
         int vocabulary,
@@ -23,7 +30,10 @@ public record ModelConfig(
         Activation activation,
         double normEpsilon,
         double initializerRange,
-        Dropouts dropouts) {
+        Dropouts dropouts,
+        Optional<Integer> endOfText,
+        Optional<Entities> entities,
+        Optional<Funnel> funnel) {
 
     /** The feed-forward activations, by their names in Transformers. */
     public enum Activation {
@@ -32,58 +42,77 @@ public record ModelConfig(
         RELU
     }
 
-    /** The share of values dropped from hidden states, attention weights and the head's input. */
-    public record Dropouts(double hidden, double attention, double head) {}
+    /**
+     * The share of values dropped at each place.
+     *
+     * @param attention from the attention weights
+     * @param activation from the middle of the feed-forward part
+     */
+    public record Dropouts(double embedding, double hidden, double attention, double activation, double head) {
+        /** One share for all the states, and one for the attention weights. Each stays as it is if not given. */
+        public Dropouts replacedBy(Optional<Double> ofStates, Optional<Double> ofAttention) {
+            return new Dropouts(
+                    ofStates.orElse(embedding),
+                    ofStates.orElse(hidden),
+                    ofAttention.orElse(attention),
+                    activation == 0 ? 0 : ofStates.orElse(activation),
+                    ofStates.orElse(head));
+        }
+    }
+
+    /**
+     * LUKE's table of entities.
+     *
+     * @param awareAttention whether attention to or from an entity has queries of its own
+     */
+    public record Entities(int vocabulary, int width, boolean awareAttention) {}
+
+    /**
+     * Funnel's blocks, between which the sequence is halved.
+     *
+     * @param repeats how often each layer of a block is applied
+     * @param decoderLayers empty if the checkpoint has no decoder
+     */
+    public record Funnel(
+            List<Integer> blockSizes,
+            List<Integer> repeats,
+            Optional<Integer> decoderLayers,
+            int headWidth,
+            Pooling pooling) {}
+
+    /**
+     * How Funnel halves a sequence.
+     *
+     * @param byMaximum whether a pair becomes its maximum, and not its mean
+     * @param firstApart whether the first token is never pooled, and has neither position nor segment
+     * @param dropsLast whether the last token is left out
+     * @param queriesOnly whether a block's first layer still attends to the longer sequence
+     */
+    public record Pooling(boolean byMaximum, boolean firstApart, boolean dropsLast, boolean queriesOnly) {}
 
     /** The longest input, in tokens. */
     public int maxLength() {
         return positions - firstPosition;
     }
 
+    public int headWidth() {
+        return funnel.map(Funnel::headWidth).orElse(width / heads);
+    }
+
+    public Set<Limitation> limitations() {
+        if (architecture.causal()) {
+            return Set.of(Limitation.CANNOT_FILL_MASKS);
+        }
+        return funnel.filter(blocks -> blocks.decoderLayers().isEmpty()).isPresent()
+                ? Set.of(Limitation.NO_TOKEN_STATES)
+                : Set.of();
+    }
+
     public static ModelConfig read(Path file, String model) {
-        JsonNode json;
         try {
-            json = Json.MAPPER.readTree(file.toFile());
+            return new ConfigReader(Json.MAPPER.readTree(file.toFile()), model).read();
         } catch (IOException e) {
             throw new BadInputException("The config.json of " + model + " is not valid JSON.", e);
         }
-        String type = json.path("model_type").asText();
-        Architecture architecture = Architecture.of(type)
-                .orElseThrow(() -> new BadInputException("%s has model_type '%s'. Supported: %s."
-                        .formatted(model, type, String.join(", ", Architecture.supportedTypes()))));
-        if (!json.path("position_embedding_type").asText("absolute").equals("absolute")
-                || json.path("is_decoder").asBoolean()) {
-            throw new BadInputException(model + " is a decoder or has relative positions, which are not supported.");
-        }
-        String activation = json.path("hidden_act").asText("gelu");
-        ToIntFunction<String> size = key -> {
-            if (json.path(key).asInt() < 1) {
-                throw new BadInputException("The config.json of " + model + " needs a positive '" + key + "'.");
-            }
-            return json.path(key).asInt();
-        };
-        double hiddenDropout = json.path("hidden_dropout_prob").asDouble(0.1);
-        return new ModelConfig(
-                architecture,
-                size.applyAsInt("vocab_size"),
-                size.applyAsInt(architecture == Architecture.ELECTRA ? "embedding_size" : "hidden_size"),
-                size.applyAsInt("hidden_size"),
-                size.applyAsInt("intermediate_size"),
-                size.applyAsInt("num_hidden_layers"),
-                size.applyAsInt("num_attention_heads"),
-                size.applyAsInt("max_position_embeddings"),
-                architecture == Architecture.ROBERTA ? json.path("pad_token_id").asInt(1) + 1 : 0,
-                json.path("type_vocab_size").asInt(2),
-                Arrays.stream(Activation.values())
-                        .filter(known -> known.name().equalsIgnoreCase(activation))
-                        .findFirst()
-                        .orElseThrow(() -> new BadInputException(
-                                model + " has hidden_act '" + activation + "'. Supported: gelu, gelu_new, relu.")),
-                json.path("layer_norm_eps").asDouble(1e-12),
-                json.path("initializer_range").asDouble(0.02),
-                new Dropouts(
-                        hiddenDropout,
-                        json.path("attention_probs_dropout_prob").asDouble(0.1),
-                        json.path("classifier_dropout").asDouble(hiddenDropout)));
     }
 }

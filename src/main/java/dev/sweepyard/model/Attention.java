@@ -12,6 +12,6 @@ interface Attention {
     static Attention of(PackedBatch batch, ModelConfig config, DataType type) {
         return FlashAttention.supports(config, type)
                 ? new FlashAttention(batch, config)
-                : new LaneAttention(batch, config, type);
+                : new LaneAttention(batch.lanes(), batch.lanes(), config, type);
     }
 }

@@ -1,50 +1,47 @@
 package dev.sweepyard.model;
 
 import dev.sweepyard.hub.ModelConfig;
-import dev.sweepyard.tensor.DataType;
-import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** BERT, RoBERTa, XLM-RoBERTa and ELECTRA. */
-public final class Encoder {
-    private final ModelConfig config;
-    private final DataType productType;
-    private final Embeddings embeddings;
-    private final List<EncoderLayer> layers;
+/** A pretrained model without its heads. */
+public interface Encoder {
+    /**
+     * What will be asked of an encoder, which loads no weights for anything else.
+     *
+     * @param everyToken whether states other than the input's summary will be read
+     * @param entities present if the inputs have {@link Tokens#entities}
+     */
+    record Use(boolean everyToken, Optional<EntityVocabulary> entities) {}
 
-    public Encoder(WeightSet weights, ModelConfig config, WordTable words, ModelConfig.Dropouts dropouts) {
-        this.config = config;
-        this.productType = weights.productType();
-        this.embeddings = new Embeddings(weights, config, words, dropouts.hidden());
-        this.layers = IntStream.range(0, config.layers())
-                .mapToObj(index -> new EncoderLayer(weights, config, dropouts, index))
-                .toList();
+    static Encoder load(
+            WeightSet weights, ModelConfig config, WordTable words, ModelConfig.Dropouts dropouts, Use use) {
+        Embeddings embeddings = new Embeddings(weights, config, words, dropouts.embedding());
+        if (config.funnel().isPresent()) {
+            return new FunnelEncoder(weights, config, embeddings, dropouts, use.everyToken());
+        }
+        Optional<EntityEmbeddings> entities =
+                use.entities().map(masks -> new EntityEmbeddings(weights, config, masks, dropouts.embedding()));
+        return new StackEncoder(weights, config, embeddings, entities, dropouts);
     }
 
     /** Matches the names of the weights in the first layers and, if asked, in the embeddings. */
-    public static Predicate<String> lowerPart(boolean withEmbeddings, int layers) {
-        return name -> (withEmbeddings && name.startsWith(Embeddings.PREFIX))
-                || IntStream.range(0, layers).anyMatch(index -> name.startsWith(EncoderLayer.prefix(index)));
+    static Predicate<String> lowerPart(ModelConfig config, boolean withEmbeddings, int layers) {
+        List<String> prefixes = new ArrayList<>();
+        if (withEmbeddings) {
+            prefixes.addAll(Embeddings.PREFIXES);
+        }
+        IntStream.range(0, layers).forEach(index -> prefixes.add(LayerNames.prefix(config, index)));
+        if (layers == config.layers()) {
+            prefixes.add(StackEncoder.FINAL_NORM);
+        }
+        return name -> prefixes.stream().anyMatch(name::startsWith);
     }
 
     /** The final states at some positions of each input, [positions, width]. The last layer computes no others. */
-    public Tensor encode(List<Tokens> inputs, List<int[]> positions, Pass pass) {
-        PackedBatch batch = new PackedBatch(inputs);
-        Attention attention = Attention.of(batch, config, productType);
-        Tensor picked = Tensor.indices(batch.slots(positions));
-        return Scope.keep(() -> {
-            Tensor states = Scope.keep(() -> embeddings.apply(batch, pass));
-            for (int index = 0; index < layers.size(); index++) {
-                EncoderLayer layer = layers.get(index);
-                Tensor input = states;
-                UnaryOperator<Tensor> wanted = index == layers.size() - 1 ? all -> all.rows(picked) : all -> all;
-                states = Scope.keep(() -> layer.apply(input, attention, wanted, pass));
-            }
-            return states;
-        });
-    }
+    Tensor encode(List<Tokens> inputs, List<int[]> positions, Pass pass);
 }

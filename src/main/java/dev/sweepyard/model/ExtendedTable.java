@@ -12,13 +12,14 @@ import java.util.stream.IntStream;
 /** Word embeddings with what a task adds to them. The additions are new, so they train even if the rest is frozen. */
 public final class ExtendedTable implements WordTable {
     /**
-     * How many rows a task adds.
+     * What a task adds to the embeddings.
      *
      * @param tokens new tokens, whose ids follow the model's vocabulary
      * @param roles vectors for {@link Tokens#roles}, added to every token's; 0 for none
+     * @param entities present if its inputs have {@link Tokens#entities}
      */
-    public record Additions(int tokens, int roles) {
-        public static final Additions NONE = new Additions(0, 0);
+    public record Additions(int tokens, int roles, Optional<EntityVocabulary> entities) {
+        public static final Additions NONE = new Additions(0, 0, Optional.empty());
     }
 
     private final WordTable pretrained;

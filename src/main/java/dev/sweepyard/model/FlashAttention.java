@@ -13,15 +13,17 @@ final class FlashAttention implements Attention {
     private static final int WIDEST_HEAD = 192;
 
     private final int heads;
+    private final boolean causal;
     private final int slots;
     private final int longest;
     private final Tensor edges; // [sequences + 1]: where each starts, and where the last ends
 
     FlashAttention(PackedBatch batch, ModelConfig config) {
-        int[] owners = batch.owners();
+        int[] owners = batch.lanes().owners();
         this.heads = config.heads();
+        this.causal = config.architecture().causal();
         this.slots = owners.length;
-        this.longest = batch.laneLength();
+        this.longest = batch.lanes().length();
         // Each lane's padding is a sequence too, so that no slot is left unwritten.
         this.edges = Tensor.indices(IntStream.rangeClosed(0, slots)
                         .filter(slot -> slot % longest == 0 || owners[slot] != owners[slot - 1])
@@ -31,7 +33,7 @@ final class FlashAttention implements Attention {
 
     /** The kernel came with the same cards as bf16. */
     static boolean supports(ModelConfig config, DataType type) {
-        int headWidth = config.width() / config.heads();
+        int headWidth = config.headWidth();
         return Device.current().isGpu()
                 && Device.current().hasBf16()
                 && type == DataType.BFLOAT16
@@ -43,7 +45,7 @@ final class FlashAttention implements Attention {
     public Tensor apply(Tensor projected, Pass pass, double dropout) {
         List<Tensor> parts = projected.reshape(slots, 3, heads, -1).unbind(1); // each [slots, heads, headWidth]
         return parts.get(0)
-                .flashAttention(parts.get(1), parts.get(2), edges, longest, pass.training() ? dropout : 0)
+                .flashAttention(parts.get(1), parts.get(2), edges, longest, pass.training() ? dropout : 0, causal)
                 .reshape(slots, -1);
     }
 }

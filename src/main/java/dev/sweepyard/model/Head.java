@@ -6,9 +6,7 @@ import java.util.List;
 /** What turns the encoder's states into a task's outputs. */
 public interface Head {
     /** The positions whose states it reads. */
-    default int[] positions(Tokens input) {
-        return new int[] {0};
-    }
+    int[] positions(Tokens input);
 
     /** The states at those positions, input by input, to [inputs, outputs]. */
     Tensor apply(List<Tokens> inputs, Tensor states, Pass pass);

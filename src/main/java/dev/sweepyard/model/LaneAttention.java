@@ -5,43 +5,74 @@ import dev.sweepyard.tensor.DataType;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Attention by batched products over the lanes, under a mask that keeps their inputs apart. It runs anywhere. */
 final class LaneAttention implements Attention {
+    /** Its exponential is zero. It is finite because a padding query may find no padding among shorter keys. */
+    private static final double BARRED = -1e30;
+
     private final int lanes;
-    private final int length;
     private final int heads;
     private final int headWidth;
     private final DataType type;
-    private final Tensor barrier; // [lanes * heads, length, length]: 0 within an input, minus infinity across inputs
+    private final Tensor barrier; // [lanes * heads, queries, keys]: 0 where a query may look
 
-    LaneAttention(PackedBatch batch, ModelConfig config, DataType type) {
-        this.lanes = batch.lanes();
-        this.length = batch.laneLength();
+    /** Each input lies in the same lane of both layouts. */
+    LaneAttention(Lanes queries, Lanes keys, ModelConfig config, DataType type) {
+        this.lanes = keys.count();
         this.heads = config.heads();
-        this.headWidth = config.width() / heads;
+        this.headWidth = config.headWidth();
         this.type = type;
         this.barrier = Scope.keep(() -> {
-            Tensor owners = Tensor.indices(batch.owners());
-            Tensor apart = owners.reshape(lanes, 1, length, 1).differsFrom(owners.reshape(lanes, 1, 1, length));
-            return Tensor.zeros(type, lanes, 1, length, length)
-                    .fillWhere(apart, Double.NEGATIVE_INFINITY)
-                    .expand(lanes, heads, length, length)
-                    .reshape(-1, length, length);
+            Tensor apart = Tensor.indices(queries.owners())
+                    .reshape(lanes, 1, -1, 1)
+                    .differsFrom(Tensor.indices(keys.owners()).reshape(lanes, 1, 1, -1));
+            Tensor mask = Tensor.zeros(type, lanes, 1, queries.length(), keys.length())
+                    .fillWhere(apart, BARRED);
+            if (config.architecture().causal()) {
+                Tensor order = Tensor.indices(IntStream.range(0, keys.length()).toArray());
+                mask = mask.fillWhere(order.exceeds(order.reshape(-1, 1)), BARRED);
+            }
+            return mask.expand(lanes, heads, queries.length(), keys.length())
+                    .reshape(-1, queries.length(), keys.length());
         });
     }
 
     @Override
     public Tensor apply(Tensor projected, Pass pass, double dropout) {
-        List<Tensor> parts = projected.reshape(lanes, length, 3, heads, headWidth).unbind(2).stream()
-                .map(part -> part.transpose(1, 2).reshape(-1, length, headWidth)) // [lanes * heads, length, headWidth]
+        List<Tensor> parts = byHead(projected, 3);
+        return mix(scores(barrier, parts.get(0), parts.get(1)), parts.get(2), pass, dropout);
+    }
+
+    /** The scores before anything has been added to them. */
+    Tensor barrier() {
+        return barrier;
+    }
+
+    /** Some projections side by side, [slots, count * width], to [lanes * heads, laneLength, headWidth] each. */
+    List<Tensor> byHead(Tensor projected, int count) {
+        return projected.reshape(lanes, -1, count, heads, headWidth).unbind(2).stream()
+                .map(part -> part.transpose(1, 2).reshape((long) lanes * heads, -1, headWidth))
                 .toList();
-        Tensor scores = barrier.plusProduct(parts.get(0), parts.get(1).transpose(1, 2), 1 / Math.sqrt(headWidth));
+    }
+
+    /** Adds the scaled products of queries and keys to the scores so far. */
+    Tensor scores(Tensor earlier, Tensor queries, Tensor keys) {
+        return earlier.plusProduct(queries, keys.transpose(1, 2), scale());
+    }
+
+    double scale() {
+        return 1 / Math.sqrt(headWidth);
+    }
+
+    /** Scores [lanes * heads, queries, keys] and values by head, to [slots, width]. */
+    Tensor mix(Tensor scores, Tensor values, Pass pass, double dropout) {
         Pass.Dropped shares = pass.drop(scores.softmax(), dropout, type);
-        Tensor mixed = shares.values().matmul(parts.get(2));
+        Tensor mixed = shares.values().matmul(values);
         return (shares.scale() == 1 ? mixed : mixed.times(shares.scale()))
-                .reshape(lanes, heads, length, headWidth)
+                .reshape(lanes, heads, -1, headWidth)
                 .transpose(1, 2)
-                .reshape((long) lanes * length, -1);
+                .reshape(-1, (long) heads * headWidth);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sweepyard.model;
 
+import dev.sweepyard.hub.Architecture;
+import dev.sweepyard.hub.ModelConfig;
 import dev.sweepyard.tensor.DataType;
 import dev.sweepyard.tensor.Tensor;
 import java.util.ArrayList;
@@ -9,18 +11,20 @@ import java.util.function.BiFunction;
 /** Dropout, then dense layers with an optional batch norm and a ReLU, then a dense output. */
 public final class MlpHead implements Head {
     private final List<BiFunction<Tensor, Pass, Tensor>> steps = new ArrayList<>();
+    private final Architecture architecture;
     private final Linear output;
 
     public MlpHead(
             WeightSet weights,
-            int inputs,
+            ModelConfig config,
             List<Integer> widths,
             int outputs,
             boolean batchNorm,
             double dropout,
             Initializer initializer) {
         steps.add((states, pass) -> pass.dropout(states, dropout));
-        int width = inputs;
+        architecture = config.architecture();
+        int width = config.width();
         for (int index = 0; index < widths.size(); index++) {
             Linear dense = Linear.ofHead(weights, width, widths.get(index), "mlp.dense." + index, initializer);
             width = widths.get(index);
@@ -31,6 +35,11 @@ public final class MlpHead implements Head {
             steps.add((states, pass) -> states.relu());
         }
         output = Linear.ofHead(weights, width, outputs, "mlp.output", initializer);
+    }
+
+    @Override
+    public int[] positions(Tokens input) {
+        return new int[] {input.summary(architecture)};
     }
 
     @Override

@@ -9,42 +9,53 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Word embeddings of which only the rows in the training data are weights. The others get no gradient, so under
+ * Embeddings of which only the rows in the training data are weights. The others get no gradient, so under
  * decoupled weight decay they all shrink alike: one weight, which starts at 1 and gets no gradient either, tracks that.
  */
 public final class UsedRowsTable implements WordTable {
-    private static final String IDS = "embeddings.word_embeddings.used_ids";
-    private static final String ROWS = "embeddings.word_embeddings.used_rows";
-    private static final String SCALE = "embeddings.word_embeddings.unused_scale";
-
     private final Tensor original; // [vocabulary, width], mapped from its file
     private final int[] usedIds; // ascending
     private final Weight usedRows;
     private final Weight unusedScale;
 
-    /** The rows that earlier stages trained stay weights, whatever these inputs use. */
+    /** The word embeddings. */
     public UsedRowsTable(WeightSet weights, ModelConfig config, List<Tokens> trainingInputs) {
-        int width = config.embeddingWidth();
-        int[] earlierIds = weights.source().indices(IDS);
+        this(
+                weights,
+                config.architecture().wordTable(),
+                config.vocabulary(),
+                config.embeddingWidth(),
+                trainingInputs.stream().flatMapToInt(input -> Arrays.stream(input.ids())));
+    }
+
+    /**
+     * The rows that earlier stages trained stay weights, whatever these ids are. A table {@code x.weight} is saved as
+     * {@code x.used_ids}, {@code x.used_rows} and {@code x.unused_scale}.
+     */
+    UsedRowsTable(WeightSet weights, String table, int vocabulary, int width, IntStream ids) {
+        String module = table.substring(0, table.lastIndexOf('.'));
+        String idsName = module + ".used_ids";
+        String rowsName = module + ".used_rows";
+        int[] earlierIds = weights.source().indices(idsName);
         BitSet used = new BitSet();
-        Arrays.stream(earlierIds).forEach(used::set);
-        trainingInputs.forEach(input -> Arrays.stream(input.ids()).forEach(used::set));
-        usedIds = used.get(0, config.vocabulary()).stream().toArray();
-        original = weights.source().get(NAME, config.vocabulary(), width);
-        unusedScale = weights.loadOrCreate(SCALE, DataType.FLOAT32, Initializer.constant(1, 1, 1), 1, 1);
+        IntStream.concat(Arrays.stream(earlierIds), ids).forEach(used::set);
+        usedIds = used.get(0, vocabulary).stream().toArray();
+        original = weights.source().get(table, vocabulary, width);
+        unusedScale =
+                weights.loadOrCreate(module + ".unused_scale", DataType.FLOAT32, Initializer.constant(1, 1, 1), 1, 1);
         usedRows = weights.loadOrCreate(
-                ROWS,
+                rowsName,
                 DataType.FLOAT32,
                 () -> {
                     Tensor decayed = decayedRows(usedIds);
                     return weights.source()
-                            .find(ROWS, earlierIds.length, width)
+                            .find(rowsName, earlierIds.length, width)
                             .map(trained -> decayed.withRows(Tensor.indices(rowsOf(earlierIds)), trained.toDevice()))
                             .orElse(decayed);
                 },
                 usedIds.length,
                 width);
-        weights.record(IDS, usedIds);
+        weights.record(idsName, usedIds);
     }
 
     @Override

@@ -54,9 +54,9 @@ public final class Weight {
         reducedCopy.ifPresent(copy -> copy.assign(master));
     }
 
-    /** Matrices decay; biases and norms do not. */
+    /** Matrices decay; norms and biases do not, even those that Funnel stores with a row for each head. */
     public boolean decays() {
-        return master.shape().length > 1;
+        return master.shape().length > 1 && !name().endsWith("bias");
     }
 
     public boolean trainable() {

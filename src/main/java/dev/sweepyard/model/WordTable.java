@@ -19,15 +19,22 @@ public interface WordTable {
 
     /** Every row is a trained weight. */
     static WordTable whole(WeightSet weights, ModelConfig config) {
-        Weight table = weights.load(List.of(NAME), DataType.FLOAT32, config.vocabulary(), config.embeddingWidth());
+        Weight table = weights.load(
+                List.of(config.architecture().wordTable()),
+                DataType.FLOAT32,
+                config.vocabulary(),
+                config.embeddingWidth());
         return ids -> table.value().rows(Tensor.indices(ids));
     }
 
-    /** A whole table that also serves as the output layer of a masked language model. */
+    /** A whole table that also serves as the output layer of a language model. */
     record Tied(Weight table) implements WordTable {
         public static Tied load(WeightSet weights, ModelConfig config) {
-            return new Tied(
-                    weights.load(List.of(NAME), weights.productType(), config.vocabulary(), config.embeddingWidth()));
+            return new Tied(weights.load(
+                    List.of(config.architecture().wordTable()),
+                    weights.productType(),
+                    config.vocabulary(),
+                    config.embeddingWidth()));
         }
 
         @Override

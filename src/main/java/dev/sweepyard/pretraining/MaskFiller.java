@@ -8,6 +8,7 @@ import dev.sweepyard.model.PackedBatch;
 import dev.sweepyard.model.Pass;
 import dev.sweepyard.model.Tokens;
 import dev.sweepyard.model.WeightSet;
+import dev.sweepyard.recipe.ModelFit;
 import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.train.RunInputs;
@@ -27,8 +28,9 @@ public final class MaskFiller {
     /** Refuses a model that could only guess. */
     public MaskFiller(RunInputs run, List<Path> pretraining) {
         this.run = run;
+        new ModelFit(run.settings(), run.model().config().limitations()).check();
         this.checkpoint = new Checkpoint(run.model(), pretraining);
-        if (!MaskedLanguageModel.hasHead(checkpoint, run.model().config())) {
+        if (!LanguageModel.hasHead(checkpoint, run.model().config())) {
             throw new BadInputException(run.model().name()
                     + " has no masked-LM head to fill in words with. Set tapt_epochs to 1 or more, which trains one.");
         }
@@ -37,21 +39,20 @@ public final class MaskFiller {
     /** [questions][positions][choices]: token ids, likeliest first. */
     public int[][][] fill(List<Question> questions, int maskId, int choices, Runnable checkWanted) {
         int[][][] answers = new int[questions.size()][][];
-        List<Masking.Masked> masked = questions.stream()
+        List<Cloze> masked = questions.stream()
                 .map(question -> {
                     int[] ids = question.tokens().ids().clone();
                     Arrays.stream(question.positions()).forEach(position -> ids[position] = maskId);
-                    return new Masking.Masked(
-                            new Tokens(ids, question.tokens().segments()), question.positions(), new int[0]);
+                    return new Cloze(new Tokens(ids, question.tokens().segments()), question.positions(), new int[0]);
                 })
                 .toList();
         Scope.run(() -> {
-            MaskedLanguageModel model = new MaskedLanguageModel(
+            LanguageModel model = new LanguageModel(
                     new WeightSet(checkpoint, run.settings().get(TrainingParameters.PRECISION)),
                     run.model().config(),
                     List.of(),
                     0);
-            for (List<Integer> batch : PackedBatch.byLength(Lists.transform(masked, Masking.Masked::tokens))) {
+            for (List<Integer> batch : PackedBatch.byLength(Lists.transform(masked, Cloze::tokens))) {
                 checkWanted.run();
                 float[] top = Scope.call(() -> model.logits(Holdout.pick(masked, batch))
                         .whole(Pass.PREDICTION)

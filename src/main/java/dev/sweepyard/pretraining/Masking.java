@@ -9,18 +9,20 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /** Chooses the tokens that a masked language model must predict: 80% become the mask, 10% any token, 10% stay. */
-record Masking(double probability, int maskId, int vocabulary, Set<Integer> specialIds) {
-    /** An input with some tokens hidden, where they are, and what they were. */
-    record Masked(Tokens tokens, int[] positions, int[] answers) {}
+record Masking(double probability, int maskId, int vocabulary, Set<Integer> specialIds) implements Exercise {
+    @Override
+    public boolean suits(Tokens input) {
+        return candidates(input).length > 0;
+    }
 
-    int[] candidates(Tokens input) {
+    private int[] candidates(Tokens input) {
         return IntStream.range(0, input.length())
                 .filter(position -> !specialIds.contains(input.ids()[position]))
                 .toArray();
     }
 
-    /** At least one token of the batch is chosen, so that there is a loss. Every input must have a candidate. */
-    List<Masked> apply(List<Tokens> batch, SplittableRandom random) {
+    @Override
+    public List<Cloze> apply(List<Tokens> batch, SplittableRandom random) {
         List<int[]> chosen = new ArrayList<>();
         batch.forEach(input -> chosen.add(Arrays.stream(candidates(input))
                 .filter(position -> random.nextDouble() < probability)
@@ -34,7 +36,7 @@ record Masking(double probability, int maskId, int vocabulary, Set<Integer> spec
                 .toList();
     }
 
-    private Masked hide(Tokens input, int[] positions, SplittableRandom random) {
+    private Cloze hide(Tokens input, int[] positions, SplittableRandom random) {
         int[] ids = input.ids().clone();
         for (int position : positions) {
             double draw = random.nextDouble();
@@ -44,7 +46,7 @@ record Masking(double probability, int maskId, int vocabulary, Set<Integer> spec
                 ids[position] = random.nextInt(vocabulary);
             }
         }
-        return new Masked(
+        return new Cloze(
                 new Tokens(ids, input.segments()),
                 positions,
                 Arrays.stream(positions).map(position -> input.ids()[position]).toArray());

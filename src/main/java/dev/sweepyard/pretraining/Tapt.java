@@ -21,6 +21,7 @@ import dev.sweepyard.model.Pass;
 import dev.sweepyard.model.Tokenizer;
 import dev.sweepyard.model.Tokens;
 import dev.sweepyard.model.WeightSet;
+import dev.sweepyard.recipe.ModelFit;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.TaptParameters;
 import dev.sweepyard.recipe.TrainingParameters;
@@ -52,11 +53,11 @@ public final class Tapt {
     private final StageInputs stage;
     private final Settings settings;
     private final long seed;
-    private final Masking masking;
+    private final Exercise exercise;
     private final List<Tokens> text;
-    private final List<Masking.Masked> heldOut;
+    private final List<Cloze> heldOut;
     private final WeightSet weights;
-    private final MaskedLanguageModel model;
+    private final LanguageModel model;
     private double perplexity;
     private double perplexityBefore;
     private int step;
@@ -66,14 +67,17 @@ public final class Tapt {
         this.settings = stage.settings();
         this.seed = settings.get(TaptParameters.SEED);
         ModelConfig config = stage.run().model().config();
+        new ModelFit(settings, config.limitations()).check();
         Tokenizer tokenizer = stage.run().tokenizers().apply(settings.get(TaptParameters.MAX_LENGTH));
-        this.masking = new Masking(
-                settings.get(TaptParameters.MASK_PROBABILITY),
-                tokenizer.maskId(),
-                config.vocabulary(),
-                tokenizer.specialIds());
+        this.exercise = config.architecture().causal()
+                ? new NextToken()
+                : new Masking(
+                        settings.get(TaptParameters.MASK_PROBABILITY),
+                        tokenizer.maskId(),
+                        config.vocabulary(),
+                        tokenizer.specialIds());
         List<Tokens> sentences = tokenizer.encode(Corpus.of(stage.run())).stream()
-                .filter(input -> masking.candidates(input).length > 0)
+                .filter(exercise::suits)
                 .toList();
         double share = Math.min(settings.get(TaptParameters.HOLDOUT), MAX_HELD_OUT / sentences.size());
         List<Integer> held = Holdout.choose(
@@ -85,7 +89,7 @@ public final class Tapt {
         this.text = Holdout.without(sentences, held);
         // Masked once, so that perplexities before and after are of the same questions.
         this.heldOut =
-                masking
+                exercise
                         .apply(
                                 Holdout.pick(sentences, held),
                                 new SplittableRandom(Seeds.derive(seed, "held-out masks")))
@@ -93,7 +97,7 @@ public final class Tapt {
                         .filter(input -> input.positions().length > 0)
                         .toList();
         this.weights = stage.newWeights();
-        this.model = new MaskedLanguageModel(weights, config, text, seed);
+        this.model = new LanguageModel(weights, config, text, seed);
     }
 
     public static StageResult run(StageInputs stage) {
@@ -166,7 +170,7 @@ public final class Tapt {
 
             @Override
             public Forward loss(List<Integer> rows, Pass pass) {
-                return model.losses(masking.apply(Holdout.pick(text, rows), pass.random()))
+                return model.losses(exercise.apply(Holdout.pick(text, rows), pass.random()))
                         .then(Tensor::mean);
             }
 
@@ -190,7 +194,7 @@ public final class Tapt {
 
     private void evaluate(Progress progress) {
         double sum = 0;
-        for (List<Integer> batch : PackedBatch.byLength(Lists.transform(heldOut, Masking.Masked::tokens))) {
+        for (List<Integer> batch : PackedBatch.byLength(Lists.transform(heldOut, Cloze::tokens))) {
             stage.listener().checkStaying();
             sum += Scope.call(() -> model.losses(Holdout.pick(heldOut, batch))
                     .whole(Pass.PREDICTION)

@@ -18,6 +18,10 @@ record Piece(String text, Part part, int role, boolean added) {
         CONTEXT
     }
 
+    Piece withText(String other) {
+        return new Piece(other, part, role, added);
+    }
+
     int length() {
         return text.codePointCount(0, text.length());
     }

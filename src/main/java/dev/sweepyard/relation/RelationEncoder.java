@@ -3,6 +3,8 @@ package dev.sweepyard.relation;
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Ints;
 import dev.sweepyard.data.Row;
+import dev.sweepyard.hub.ModelConfig;
+import dev.sweepyard.model.EntityVocabulary;
 import dev.sweepyard.model.Frame;
 import dev.sweepyard.model.Tokenizer;
 import dev.sweepyard.model.Tokens;
@@ -16,6 +18,8 @@ import dev.sweepyard.train.RunInputs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
@@ -29,6 +33,7 @@ final class RelationEncoder {
 
     private final RunInputs run;
     private final Settings settings;
+    private final ModelConfig config;
     private final MarkerStyle style;
     private final List<String> addedTokens;
     private final int firstAddedId;
@@ -40,6 +45,7 @@ final class RelationEncoder {
     RelationEncoder(RunInputs run, List<String> addedTokens, int firstAddedId) {
         this.run = run;
         this.settings = run.settings();
+        this.config = run.model().config();
         this.style = settings.get(RelationDefinition.MARKER);
         this.addedTokens = addedTokens;
         this.firstAddedId = firstAddedId;
@@ -69,10 +75,18 @@ final class RelationEncoder {
             return List.of(joined.apply(pieces));
         }
         Tokenizer tokenizer = run.tokenizers().apply(Tokenizer.UNLIMITED);
-        String separator = tokenizer.decode(Ints.toArray(tokenizer.frame().closing()));
+        String separator = tokenizer.decode(Ints.toArray(separator(tokenizer.frame())));
         return List.of(
-                joined.apply(word(pieces, Piece.SUBJECT)) + separator + joined.apply(word(pieces, Piece.OBJECT)),
+                joined.apply(word(pieces, Piece.SUBJECT))
+                        + separator
+                        + joined.apply(word(pieces, Piece.OBJECT))
+                        + (tokenizer.frame().between().isEmpty() ? separator : ""),
                 joined.apply(pieces));
+    }
+
+    /** Present if the model takes the two entities as inputs of their own, as LUKE does. */
+    Optional<EntityVocabulary> entities() {
+        return config.entities().map(table -> EntityVocabulary.of(run.model()));
     }
 
     List<Tokens> encode(List<Row> rows) {
@@ -87,10 +101,15 @@ final class RelationEncoder {
     private List<Tokens> encode(List<Row> rows, boolean withEntities, boolean withSentence) {
         Tokenizer tokenizer = run.tokenizers().apply(Tokenizer.UNLIMITED);
         Frame frame = tokenizer.frame();
+        List<Integer> separator = separator(frame);
+        List<Integer> between = frame.between().isEmpty() ? separator : frame.between();
+        Map<String, Integer> lukeIds = hasEntities() ? LukeMarkers.ids(tokenizer, config.vocabulary()) : Map.of();
         PieceTokenizer cutter = new PieceTokenizer(
                 tokenizer,
-                token -> firstAddedId
-                        + (addedTokens.contains(token) ? addedTokens.indexOf(token) : addedTokens.size() - 1),
+                token -> lukeIds.getOrDefault(
+                        token,
+                        firstAddedId
+                                + (addedTokens.contains(token) ? addedTokens.indexOf(token) : addedTokens.size() - 1)),
                 style != MarkerStyle.NONE);
         return rows.parallelStream()
                 .map(this::pieces)
@@ -98,16 +117,27 @@ final class RelationEncoder {
                     List<MarkedToken> tokens = new ArrayList<>(special(frame.opening()));
                     if (withEntities) {
                         tokens.addAll(cutter.tokenize(word(pieces, Piece.SUBJECT)));
-                        tokens.addAll(special(frame.closing()));
+                        tokens.addAll(special(separator));
                         tokens.addAll(cutter.tokenize(word(pieces, Piece.OBJECT)));
-                        tokens.addAll(special(withSentence ? frame.between() : List.of()));
+                        tokens.addAll(special(withSentence ? between : List.of()));
                     }
                     int sentenceStart = withSentence ? tokens.size() : 0;
-                    tokens.addAll(cutter.tokenize(withSentence ? pieces : List.of()));
+                    if (withSentence) {
+                        tokens.addAll(cutter.tokenize(hasEntities() ? LukeMarkers.mark(pieces) : pieces));
+                    }
                     tokens.addAll(special(frame.closing()));
                     return assemble(tokens, sentenceStart, withEntities && withSentence ? frame.secondSegment() : 0);
                 })
                 .toList();
+    }
+
+    private boolean hasEntities() {
+        return config.entities().isPresent();
+    }
+
+    /** GPT-2's tokenizer has none, and would let the subject, the object and the sentence run together. */
+    private List<Integer> separator(Frame frame) {
+        return frame.closing().isEmpty() ? config.endOfText().stream().toList() : frame.closing();
     }
 
     private Tokens assemble(List<MarkedToken> tokens, int sentenceStart, int sentenceSegment) {
@@ -115,13 +145,15 @@ final class RelationEncoder {
         Function<ToIntFunction<MarkedToken>, int[]> each = value -> Arrays.stream(kept)
                 .map(position -> value.applyAsInt(tokens.get(position)))
                 .toArray();
-        // An entity that the tokenizer turns into nothing is represented by the first token.
-        int[] anchors = IntStream.of(Piece.SUBJECT, Piece.OBJECT)
-                .map(role -> IntStream.range(0, kept.length)
+        List<Tokens.Range> mentions = IntStream.of(Piece.SUBJECT, Piece.OBJECT)
+                .mapToObj(role -> mention(IntStream.range(0, kept.length)
                         .filter(index -> kept[index] >= sentenceStart
                                 && tokens.get(kept[index]).role() == role)
-                        .findFirst()
-                        .orElse(0))
+                        .toArray()))
+                .toList();
+        // Read from left to right, an entity is known only at its end.
+        int[] anchors = mentions.stream()
+                .mapToInt(mention -> config.architecture().causal() ? mention.end() - 1 : mention.start())
                 .toArray();
         return new Tokens(
                 each.apply(MarkedToken::id),
@@ -129,7 +161,15 @@ final class RelationEncoder {
                         .map(position -> position < sentenceStart ? 0 : sentenceSegment)
                         .toArray(),
                 each.apply(token -> token.part() == Part.WORD ? token.role() : 0),
-                anchors);
+                anchors,
+                hasEntities() ? mentions : List.of());
+    }
+
+    /** An entity that the tokenizer turns into nothing is represented by the first token. */
+    private static Tokens.Range mention(int[] positions) {
+        return positions.length == 0
+                ? new Tokens.Range(0, 1)
+                : new Tokens.Range(positions[0], positions[positions.length - 1] + 1);
     }
 
     private List<Piece> pieces(Row row) {

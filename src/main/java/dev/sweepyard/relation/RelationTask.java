@@ -89,7 +89,8 @@ public final class RelationTask implements Task {
                         facts.firstAddedId()
                                 + facts.addedTokens().size()
                                 - run.model().config().vocabulary()),
-                run.settings().get(RelationDefinition.ENTITY_EMBEDDING) ? RelationEncoder.ROLES : 0);
+                run.settings().get(RelationDefinition.ENTITY_EMBEDDING) ? RelationEncoder.ROLES : 0,
+                encoder.entities());
     }
 
     @Override

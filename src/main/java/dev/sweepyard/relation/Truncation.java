@@ -21,17 +21,16 @@ final class Truncation {
                 .filter(position -> tokens.get(position).role() > 0)
                 .toArray();
         int[] dispensability = new int[count];
-        for (int position = 1; position < count; position++) {
+        for (int position = 0; position < count; position++) {
             int here = position;
             MarkedToken token = tokens.get(position);
-            MarkedToken previous = tokens.get(position - 1);
             if (token.part() == Part.CONTEXT) {
                 dispensability[position] = count
                         + Arrays.stream(marked)
                                 .map(other -> Math.abs(other - here))
                                 .min()
                                 .orElse(position);
-            } else if (token.part() == Part.WORD && previous.part() == Part.WORD && previous.role() == token.role()) {
+            } else if (position > 0 && continuesWord(tokens.get(position - 1), token)) {
                 dispensability[position] = dispensability[position - 1] + 1;
             }
         }
@@ -48,5 +47,9 @@ final class Truncation {
                 .mapToInt(position -> position)
                 .sorted()
                 .toArray();
+    }
+
+    private static boolean continuesWord(MarkedToken previous, MarkedToken token) {
+        return token.part() == Part.WORD && previous.part() == Part.WORD && previous.role() == token.role();
     }
 }

@@ -139,6 +139,11 @@ public final class Tensor {
         return Operator.ROWS.call(this, ids, true);
     }
 
+    /** Picks along the last axis. The ids have the shape of the result. */
+    public Tensor gather(Tensor ids) {
+        return Operator.GATHER.call(this, ids);
+    }
+
     public Tensor plusRows(Tensor ids, Tensor rows) {
         return Operator.PLUS_ROWS.call(this, ids, rows);
     }
@@ -183,6 +188,18 @@ public final class Tensor {
         return Operator.AT_LEAST.call(this, low);
     }
 
+    public Tensor maximum(Tensor other) {
+        return Operator.MAXIMUM.call(this, other);
+    }
+
+    public Tensor sin() {
+        return Operator.SIN.call(this);
+    }
+
+    public Tensor cos() {
+        return Operator.COS.call(this);
+    }
+
     public Tensor exp() {
         return Operator.EXP.call(this);
     }
@@ -197,6 +214,10 @@ public final class Tensor {
 
     public Tensor differsFrom(Tensor other) {
         return Operator.DIFFERS.call(this, other);
+    }
+
+    public Tensor exceeds(Tensor other) {
+        return Operator.EXCEEDS.call(this, other);
     }
 
     public Tensor fillWhere(Tensor mask, double value) {
@@ -229,6 +250,15 @@ public final class Tensor {
         return Operator.LINEAR.call(this, weight, bias);
     }
 
+    public Tensor linear(Tensor weight) {
+        return Operator.LINEAR_WITHOUT_BIAS.call(this, weight);
+    }
+
+    /** This plus the product of two matrices. */
+    public Tensor plusMatmul(Tensor a, Tensor b) {
+        return Operator.ADD_MATMUL.call(this, a, b);
+    }
+
     public Tensor matmul(Tensor other) {
         return Operator.MATMUL.call(this, other);
     }
@@ -243,8 +273,9 @@ public final class Tensor {
     }
 
     /** Of these queries, [tokens, heads, width], within the sequences between the edges. Only on a GPU. */
-    public Tensor flashAttention(Tensor keys, Tensor values, Tensor edges, int longest, double dropout) {
-        return Operator.FLASH_ATTENTION.call(this, keys, values, edges, longest, dropout);
+    public Tensor flashAttention(
+            Tensor keys, Tensor values, Tensor edges, int longest, double dropout, boolean causal) {
+        return Operator.FLASH_ATTENTION.call(this, keys, values, edges, longest, dropout, causal);
     }
 
     /** By libtorch's own generator. */

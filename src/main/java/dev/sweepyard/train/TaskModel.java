@@ -7,6 +7,8 @@ import dev.sweepyard.data.Holdout;
 import dev.sweepyard.hub.ModelConfig;
 import dev.sweepyard.model.AnchorHead;
 import dev.sweepyard.model.Encoder;
+import dev.sweepyard.model.EntityPairHead;
+import dev.sweepyard.model.EntityVocabulary;
 import dev.sweepyard.model.ExtendedTable;
 import dev.sweepyard.model.Head;
 import dev.sweepyard.model.Initializer;
@@ -19,6 +21,7 @@ import dev.sweepyard.model.Tokens;
 import dev.sweepyard.model.UsedRowsTable;
 import dev.sweepyard.model.WeightSet;
 import dev.sweepyard.model.WordTable;
+import dev.sweepyard.recipe.ModelFit;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.tensor.Scope;
@@ -40,6 +43,7 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
 
     static TaskModel load(
             WeightSet weights, ModelConfig config, Settings settings, Task task, List<Tokens> trainingInputs) {
+        new ModelFit(settings, config.limitations()).checkHead();
         // An L2 penalty gives unused rows a gradient too, which Adam scales differently for each.
         boolean everyRowMoves = settings.get(TrainingParameters.DECAY_MODE) == TrainingParameters.DecayMode.L2
                 && settings.get(TrainingParameters.WEIGHT_DECAY) > 0;
@@ -50,12 +54,14 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
                 task.embeddingAdditions(),
                 settings.get(TrainingParameters.SEED));
         ModelConfig.Dropouts dropouts = dropouts(settings, config.dropouts());
-        Encoder encoder = new Encoder(weights, config, words, dropouts);
+        TrainingParameters.HeadKind kind = settings.get(TrainingParameters.HEAD);
+        Optional<EntityVocabulary> entities = task.embeddingAdditions().entities();
+        Encoder encoder =
+                Encoder.load(weights, config, words, dropouts, new Encoder.Use(ModelFit.readsTokens(kind), entities));
         Initializer initializer = new Initializer(
                 settings.get(TrainingParameters.HEAD_INIT),
                 config.initializerRange(),
                 settings.get(TrainingParameters.SEED));
-        TrainingParameters.HeadKind kind = settings.get(TrainingParameters.HEAD);
         Head head = switch (kind) {
             case LSTM, BILSTM ->
                 new LstmHead(
@@ -67,11 +73,15 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
                         initializer);
             case ENTITY_START ->
                 new AnchorHead(weights, config.width(), task.outputCount(), dropouts.head(), initializer);
-            case LIBRARY -> new LibraryHead(weights, config, task.outputCount(), dropouts.head(), initializer);
+            case LIBRARY ->
+                entities.isPresent()
+                        ? new EntityPairHead(
+                                weights, config.width(), task.outputCount(), dropouts.hidden(), initializer)
+                        : new LibraryHead(weights, config, task.outputCount(), dropouts.head(), initializer);
             case MLP ->
                 new MlpHead(
                         weights,
-                        config.width(),
+                        config,
                         settings.get(TrainingParameters.HEAD_WIDTHS),
                         task.outputCount(),
                         settings.get(TrainingParameters.HEAD_BATCH_NORM),
@@ -79,6 +89,7 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
                         initializer);
         };
         weights.trainOnly(Encoder.lowerPart(
+                        config,
                         settings.get(TrainingParameters.FREEZE_EMBEDDINGS),
                         settings.get(TrainingParameters.FREEZE_LAYERS))
                 .negate());
@@ -90,10 +101,7 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
                 settings.find(TrainingParameters.HIDDEN_DROPOUT).or(() -> settings.find(DROPOUT));
         Optional<Double> attention =
                 settings.find(TrainingParameters.ATTENTION_DROPOUT).or(() -> settings.find(DROPOUT));
-        return new ModelConfig.Dropouts(
-                hidden.orElse(pretrained.hidden()),
-                attention.orElse(pretrained.attention()),
-                hidden.orElse(pretrained.head()));
+        return pretrained.replacedBy(hidden, attention);
     }
 
     /** It ends in [inputs, outputs]. */

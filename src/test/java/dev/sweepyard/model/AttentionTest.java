@@ -12,6 +12,7 @@ import dev.sweepyard.tensor.Tensor;
 import dev.sweepyard.tensor.Torch;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -35,7 +36,10 @@ class AttentionTest {
             ModelConfig.Activation.GELU,
             0,
             0,
-            new ModelConfig.Dropouts(0, 0, 0));
+            new ModelConfig.Dropouts(0, 0, 0, 0, 0),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty());
 
     @ParameterizedTest
     @EnumSource(names = {"FLOAT32", "BFLOAT16"})

@@ -19,12 +19,14 @@ class PackedBatchTest {
                     .toList();
             PackedBatch batch = new PackedBatch(inputs);
             for (int input = 0; input < inputs.size(); input++) {
-                int start = batch.slot(input, 0);
+                int start = batch.lanes().slot(input, 0);
                 int end = start + inputs.get(input).length();
                 assertThat(Arrays.copyOfRange(batch.ids(), start, end))
                         .isEqualTo(inputs.get(input).ids());
-                assertThat(Arrays.copyOfRange(batch.owners(), start, end)).containsOnly(input);
-                assertThat((end - 1) / batch.laneLength()).isEqualTo(start / batch.laneLength());
+                assertThat(Arrays.copyOfRange(batch.lanes().owners(), start, end))
+                        .containsOnly(input);
+                assertThat((end - 1) / batch.lanes().length())
+                        .isEqualTo(start / batch.lanes().length());
                 tokens += end - start;
             }
             slots += batch.ids().length;

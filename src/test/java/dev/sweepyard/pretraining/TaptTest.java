@@ -31,6 +31,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TaptTest {
@@ -41,7 +42,19 @@ class TaptTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"bert", "roberta", "xlm-roberta", "electra-generator"})
+    @ValueSource(
+            strings = {
+                "bert",
+                "roberta",
+                "xlm-roberta",
+                "electra-generator",
+                "distilbert",
+                "gpt2",
+                "luke",
+                "mluke",
+                "funnel",
+                "funnel-max"
+            })
     void lossAndGradientsMatchTransformers(String name) {
         RunInputs run = Fixtures.run(Fixtures.model(name), Fixtures.settings("{}"), TRAIN, VALIDATION);
         Tokenizer tokenizer =
@@ -49,14 +62,17 @@ class TaptTest {
         List<Tokens> text = tokenizer.encode(Fixtures.rows("train").stream()
                 .map(row -> row.input("sentence1"))
                 .toList());
-        List<Masking.Masked> masked = text.stream()
-                .map(input -> hideEveryThird(input, tokenizer.maskId()))
-                .toList();
+        List<Cloze> masked = name.equals("gpt2")
+                ? new NextToken().apply(text, new SplittableRandom(0))
+                : text.stream()
+                        // Transformers fails on a shorter input to a Funnel.
+                        .filter(input -> input.length() >= 5 || !name.startsWith("funnel"))
+                        .map(input -> hideEveryThird(input, tokenizer.maskId()))
+                        .toList();
         Safetensors expected = Fixtures.expected(name + "-mlm");
         Scope.run(() -> {
             WeightSet weights = new WeightSet(new Checkpoint(run.model(), List.of()), Precision.FP32);
-            MaskedLanguageModel model =
-                    new MaskedLanguageModel(weights, run.model().config(), text, 0);
+            LanguageModel model = new LanguageModel(weights, run.model().config(), text, 0);
             Tensor loss = Torch.recordingGradients(
                     () -> model.losses(masked).whole(Pass.training(0)).mean());
 
@@ -69,13 +85,22 @@ class TaptTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"fp32", "bf16"})
-    void lowersHeldOutPerplexity(String precision) {
+    @CsvSource({"bert, fp32", "bert, bf16", "distilbert, bf16", "funnel, bf16"})
+    void lowersHeldOutPerplexity(String model, String precision) {
         StageResult result =
-                Tapt.run(stage("bert", "{'tapt_epochs':8,'tapt_learning_rate':0.01,'precision':'" + precision + "'}"));
+                Tapt.run(stage(model, "{'tapt_epochs':8,'tapt_learning_rate':0.01,'precision':'" + precision + "'}"));
         assertThat(result.metrics().get("tapt_perplexity_before")).isGreaterThan(50);
         // Six equally likely words: nothing honest gets far below six.
         assertThat(result.metrics().get("tapt_perplexity")).isBetween(4.0, 15.0);
+    }
+
+    @Test
+    void gpt2LearnsTheNextTokenWithoutSeeingIt() {
+        StageResult result = Tapt.run(stage("gpt2", "{'tapt_epochs':12,'tapt_learning_rate':0.01,'precision':'bf16'}"));
+        assertThat(result.metrics().get("tapt_perplexity_before")).isGreaterThan(50);
+        // Each word is one of six, though the rest of its tokens follow from its first. A model that peeked would reach
+        // 1.
+        assertThat(result.metrics().get("tapt_perplexity")).isBetween(1.5, 10.0);
     }
 
     @Test
@@ -111,7 +136,7 @@ class TaptTest {
     @Test
     void masksTheStatedSharesAndNeverASpecialToken() {
         int[] ids = IntStream.range(0, 100_000).map(i -> i % 10 == 0 ? 2 : 7).toArray();
-        Masking.Masked masked = new Masking(0.15, 4, 1000, Set.of(2, 4))
+        Cloze masked = new Masking(0.15, 4, 1000, Set.of(2, 4))
                 .apply(List.of(new Tokens(ids, new int[ids.length])), new SplittableRandom(1))
                 .get(0);
         int chosen = masked.positions().length;
@@ -130,14 +155,14 @@ class TaptTest {
         return new StageInputs(run, run.settings(), 0, List.of(), folder.resolve("tapt"), new Curve());
     }
 
-    private static Masking.Masked hideEveryThird(Tokens input, int maskId) {
+    private static Cloze hideEveryThird(Tokens input, int maskId) {
         int[] positions = IntStream.range(0, input.length())
                 .filter(position -> position % 3 == 1)
                 .toArray();
         int[] ids = IntStream.range(0, input.length())
                 .map(position -> position % 3 == 1 ? maskId : input.ids()[position])
                 .toArray();
-        return new Masking.Masked(
+        return new Cloze(
                 new Tokens(ids, input.segments()),
                 positions,
                 Arrays.stream(positions).map(position -> input.ids()[position]).toArray());

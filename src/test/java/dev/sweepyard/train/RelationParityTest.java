@@ -2,6 +2,7 @@ package dev.sweepyard.train;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Floats;
 import dev.sweepyard.Curve;
@@ -32,32 +33,57 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** From text to gradients: markers as new tokens, entity embeddings, each head and each loss, against PyTorch. */
 class RelationParityTest {
-    private static final List<Row> ROWS = Fixtures.RELATION
-            .get("rows")
-            .valueStream()
-            .map(row -> {
-                IntFunction<Mention> mention = i ->
-                        new Mention(row.get(i).get(0).asInt(), row.get(i).get(1).asInt() + 1, "");
-                return new Row(
-                        "",
-                        new RelationInput(row.get(0).asText(), mention.apply(1), mention.apply(2)).inputs(),
-                        null,
-                        Relations.LABELS.names().get(row.get(3).asInt()));
-            })
-            .toList();
-
     @ParameterizedTest
-    @CsvSource({"bert, FP32, 1e-4", "xlm-roberta, FP32, 1e-4", "electra, FP32, 1e-4", "xlm-roberta, BF16, 0.1"})
+    @CsvSource({
+        "bert, FP32, 1e-4",
+        "xlm-roberta, FP32, 1e-4",
+        "electra, FP32, 1e-4",
+        "xlm-roberta, BF16, 0.1",
+        "distilbert, FP32, 1e-4",
+        "gpt2, FP32, 1e-4",
+        "funnel, FP32, 1e-4",
+        "funnel, BF16, 0.1"
+    })
     void outputsLossAndGradientsMatch(String name, Precision precision, double tolerance) {
-        Settings settings = Fixtures.settings(Fixtures.RELATION.get("cases").get(name))
+        JsonNode cases = Fixtures.RELATION.get("cases");
+        Settings settings = Fixtures.settings(
+                        (cases.has(name) ? cases : Fixtures.ARCHITECTURES.get("relation")).get(name))
                 .with(TrainingParameters.PRECISION, precision)
                 .with(RelationDefinition.MARKER, RelationDefinition.MarkerStyle.ENTITY_MARKER)
                 .with(RelationDefinition.ENTITY_EMBEDDING, true);
-        RunInputs run = Relations.run(Fixtures.model(name), Json.write(settings), ROWS, ROWS);
+        compare(name, settings, rows(Fixtures.RELATION.get("rows")), tolerance);
+    }
+
+    /** The first has entity-aware attention. The answers are those of LUKE's own tokenizers and pair classifier. */
+    @ParameterizedTest
+    @CsvSource({"luke, FP32, 1e-4", "mluke, FP32, 1e-4", "luke, BF16, 0.1"})
+    void entityPairsMatch(String name, Precision precision, double tolerance) {
+        Settings settings = Fixtures.settings("{'entity_marker':'none','entity_prefix':false}")
+                .with(TrainingParameters.PRECISION, precision);
+        compare(name, settings, rows(Fixtures.ARCHITECTURES.get("pair_rows")), tolerance);
+    }
+
+    private static List<Row> rows(JsonNode written) {
+        return written.valueStream()
+                .map(row -> {
+                    IntFunction<Mention> mention = i -> new Mention(
+                            row.get(i).get(0).asInt(), row.get(i).get(1).asInt() + 1, "");
+                    return new Row(
+                            "",
+                            new RelationInput(row.get(0).asText(), mention.apply(1), mention.apply(2)).inputs(),
+                            null,
+                            Relations.LABELS.names().get(row.get(3).asInt()));
+                })
+                .toList();
+    }
+
+    private static void compare(String name, Settings settings, List<Row> rows, double tolerance) {
+        boolean exact = settings.get(TrainingParameters.PRECISION) == Precision.FP32;
+        RunInputs run = Relations.run(Fixtures.model(name), Json.write(settings), rows, rows);
         Task task = new RelationTask(run, Relations.NO_GROUNDWORK);
         Path file = Fixtures.ROOT.resolve("expected").resolve(name + "-relation.safetensors");
         Safetensors expected = new Safetensors(file);
-        List<Tokens> inputs = task.encode(ROWS);
+        List<Tokens> inputs = task.encode(rows);
         Scope.run(() -> {
             TaskModel model =
                     TaskModel.load(new StageInputs(run, run.settings(), 0, List.of(file), file, new Curve()), task);
@@ -69,10 +95,10 @@ class RelationParityTest {
                     .of(model.forward(inputs, Pass.training(0)).whole(Pass.training(0)), task.trainingExamples()));
             Parity.assertClose("loss", loss, expected.map("loss"), tolerance);
             Map<String, Tensor> gradients = Parity.gradients(loss, model.weights());
-            gradients.remove("embeddings.word_embeddings.used_rows");
+            gradients.remove(run.model().config().architecture().wordTable().replace("weight", "used_rows"));
             assertThat(gradients.keySet()).containsExactlyInAnyOrderElementsOf(Parity.names(expected, "gradient/"));
             gradients.forEach((tensor, gradient) -> {
-                if (precision == Precision.FP32 || !tensor.endsWith("key.bias")) {
+                if (exact || !Parity.isKeyBias(tensor)) {
                     Parity.assertClose(tensor, gradient, expected.map("gradient/" + tensor), tolerance);
                 }
             });

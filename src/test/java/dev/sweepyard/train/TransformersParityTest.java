@@ -12,7 +12,6 @@ import dev.sweepyard.data.Row;
 import dev.sweepyard.metric.RegressionMetrics;
 import dev.sweepyard.model.Checkpoint;
 import dev.sweepyard.model.Pass;
-import dev.sweepyard.model.WordTable;
 import dev.sweepyard.recipe.Precision;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.TrainingParameters;
@@ -47,22 +46,31 @@ class TransformersParityTest {
     Path folder;
 
     static Stream<String> cases() {
-        return Fixtures.TRAINING
-                .get("cases")
-                .valueStream()
-                .map(entry -> entry.get("name").asText());
+        return entries().map(entry -> entry.get("name").asText());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"bert", "roberta", "xlm-roberta", "electra"})
-    void outputsAndGradientsMatch(String model) {
-        compareOnePass(model, Precision.FP32, Parity.TOLERANCE);
+    @ValueSource(
+            strings = {
+                "bert-adamw",
+                "roberta-adamw",
+                "xlm-roberta-adamw",
+                "electra-adamw",
+                "distilbert-adamw",
+                "gpt2-adamw",
+                "luke-adamw",
+                "funnel-adamw",
+                "funnel-max-sgd",
+                "funnel-base-sgd"
+            })
+    void outputsAndGradientsMatch(String name) {
+        compareOnePass(name, Precision.FP32, Parity.TOLERANCE);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"bert", "electra"})
-    void bf16StaysNearFp32(String model) {
-        compareOnePass(model, Precision.BF16, 0.1);
+    @ValueSource(strings = {"bert-adamw", "electra-adamw", "distilbert-adamw", "gpt2-adamw", "funnel-adamw"})
+    void bf16StaysNearFp32(String name) {
+        compareOnePass(name, Precision.BF16, 0.1);
     }
 
     @ParameterizedTest
@@ -92,11 +100,11 @@ class TransformersParityTest {
                 0.05));
     }
 
-    private void compareOnePass(String architecture, Precision precision, double tolerance) {
-        RunInputs run =
-                run(architecture + "-adamw", settings -> settings.with(TrainingParameters.PRECISION, precision));
+    private void compareOnePass(String fixture, Precision precision, double tolerance) {
+        RunInputs run = run(fixture, settings -> settings.with(TrainingParameters.PRECISION, precision));
         Task task = new SimilarityTask(run);
-        Safetensors expected = Fixtures.expected(architecture + "-adamw");
+        Safetensors expected = Fixtures.expected(fixture);
+        String words = run.model().config().architecture().wordTable();
         Scope.run(() -> {
             TaskModel model = TaskModel.load(stage(run, List.of()), task);
             Parity.assertClose(
@@ -116,13 +124,13 @@ class TransformersParityTest {
                     .sorted()
                     .toArray();
             Tensor table = Tensor.zeros(
-                    DataType.FLOAT32, expected.map("gradient/" + WordTable.NAME).shape());
+                    DataType.FLOAT32, expected.map("gradient/" + words).shape());
             gradients.put(
-                    WordTable.NAME,
-                    table.withRows(Tensor.indices(used), gradients.remove("embeddings.word_embeddings.used_rows")));
+                    words,
+                    table.withRows(Tensor.indices(used), gradients.remove(words.replace("weight", "used_rows"))));
             assertThat(gradients.keySet()).containsExactlyInAnyOrderElementsOf(Parity.names(expected, "gradient/"));
             gradients.forEach((name, gradient) -> {
-                if (precision == Precision.FP32 || !name.endsWith("key.bias")) {
+                if (precision == Precision.FP32 || !Parity.isKeyBias(name)) {
                     Parity.assertClose(name, gradient, expected.map("gradient/" + name), tolerance);
                 }
             });
@@ -134,6 +142,7 @@ class TransformersParityTest {
         StageInputs stage = stage(run, List.of());
         StageResult result = FineTuning.run(stage, task);
         Safetensors expected = Fixtures.expected(name);
+        String words = run.model().config().architecture().wordTable();
         Scope.run(() -> {
             Parity.assertClose(
                     "validation", tensor(result.validation()), expected.map("outputs/after"), Parity.TOLERANCE);
@@ -148,41 +157,56 @@ class TransformersParityTest {
                 Tensor start = before.has(tensor)
                         ? before.get(tensor, shape)
                         : Tensor.zeros(DataType.FLOAT32, shape).toHost().plus(tensor.endsWith("running_var") ? 1 : 0);
-                Tensor end = tensor.equals(WordTable.NAME)
+                Tensor end = tensor.equals(words)
                         ? reloaded.words()
                                 .lookup(IntStream.range(0, (int) shape[0]).toArray())
                                 .toHost()
                         : after.get(tensor, shape);
-                compareChange(tensor, end.minus(start), change, task);
+                compareChange(tensor, end.minus(start), change);
+                if (tensor.equals(words)) {
+                    compareUnusedRows(end.minus(start), change, task);
+                }
             }
         });
     }
 
-    private static void compareChange(String tensor, Tensor actual, Tensor expected, Task task) {
-        if (tensor.endsWith("key.bias")) {
+    private static void compareChange(String tensor, Tensor actual, Tensor expected) {
+        if (tensor.endsWith("c_attn.bias")) {
+            List<String> parts = List.of("query", "key", "value");
+            for (int part = 0; part < parts.size(); part++) {
+                compareChange(
+                        tensor + " as " + parts.get(part) + ".bias",
+                        actual.reshape(3, -1).narrow(part, 1),
+                        expected.reshape(3, -1).narrow(part, 1));
+            }
+        } else if (Parity.isKeyBias(tensor)) {
             // Softmax ignores this bias, so its gradient is rounding noise, which Adam amplifies on both sides.
             assertThat(actual.minus(expected).norm().item()).as(tensor).isLessThan(0.05);
-            return;
-        }
-        Parity.assertClose(tensor, actual, expected, Parity.TOLERANCE);
-        if (tensor.equals(WordTable.NAME)) {
-            // On their own, so that the larger change of the used rows cannot hide a mistake.
-            Set<Integer> used = task.encode(TRAIN).stream()
-                    .flatMap(input -> Arrays.stream(input.ids()).boxed())
-                    .collect(Collectors.toSet());
-            int[] unused = IntStream.range(0, (int) expected.shape()[0])
-                    .filter(id -> !used.contains(id))
-                    .toArray();
-            assertThat(unused.length).isGreaterThan(10);
-            Tensor ids = Tensor.indices(unused).toHost();
-            Parity.assertClose("unused rows", actual.rows(ids), expected.rows(ids), Parity.TOLERANCE);
+        } else {
+            Parity.assertClose(tensor, actual, expected, Parity.TOLERANCE);
         }
     }
 
+    /** On their own, so that the larger change of the used rows cannot hide a mistake. */
+    private static void compareUnusedRows(Tensor actual, Tensor expected, Task task) {
+        Set<Integer> used = task.encode(TRAIN).stream()
+                .flatMap(input -> Arrays.stream(input.ids()).boxed())
+                .collect(Collectors.toSet());
+        int[] unused = IntStream.range(0, (int) expected.shape()[0])
+                .filter(id -> !used.contains(id))
+                .toArray();
+        assertThat(unused.length).isGreaterThan(10);
+        Tensor ids = Tensor.indices(unused).toHost();
+        Parity.assertClose("unused rows", actual.rows(ids), expected.rows(ids), Parity.TOLERANCE);
+    }
+
+    private static Stream<JsonNode> entries() {
+        return Stream.of(Fixtures.TRAINING, Fixtures.ARCHITECTURES)
+                .flatMap(index -> index.get("cases").valueStream());
+    }
+
     private static RunInputs run(String name, UnaryOperator<Settings> change) {
-        JsonNode entry = Fixtures.TRAINING
-                .get("cases")
-                .valueStream()
+        JsonNode entry = entries()
                 .filter(candidate -> candidate.get("name").asText().equals(name))
                 .findFirst()
                 .orElseThrow();

@@ -1,0 +1,80 @@
+package dev.sweepyard.model;
+
+import dev.sweepyard.hub.Architecture;
+import dev.sweepyard.hub.ModelConfig;
+import dev.sweepyard.tensor.DataType;
+import dev.sweepyard.tensor.Scope;
+import dev.sweepyard.tensor.Tensor;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Like layers over a sequence that keeps its length: every architecture but Funnel. */
+final class StackEncoder implements Encoder {
+    static final String FINAL_NORM = "ln_f";
+
+    private final ModelConfig config;
+    private final DataType productType;
+    private final double attentionDropout;
+    private final Embeddings embeddings;
+    private final Optional<EntityEmbeddings> entities;
+    private final List<EncoderLayer> layers;
+    private final Optional<EntityAwareAttention> awareAttention;
+    private final Optional<LayerNorm> finalNorm;
+
+    StackEncoder(
+            WeightSet weights,
+            ModelConfig config,
+            Embeddings embeddings,
+            Optional<EntityEmbeddings> entities,
+            ModelConfig.Dropouts dropouts) {
+        this.config = config;
+        this.productType = weights.productType();
+        this.attentionDropout = dropouts.attention();
+        this.embeddings = embeddings;
+        this.entities = entities;
+        this.layers = IntStream.range(0, config.layers())
+                .mapToObj(index -> new EncoderLayer(weights, config, dropouts, index))
+                .toList();
+        this.awareAttention = config.entities()
+                .filter(table -> table.awareAttention() && entities.isPresent())
+                .map(table -> new EntityAwareAttention(weights, config));
+        this.finalNorm = config.architecture() == Architecture.GPT2
+                ? Optional.of(LayerNorm.load(weights, FINAL_NORM, config.width(), config.normEpsilon()))
+                : Optional.empty();
+    }
+
+    @Override
+    public Tensor encode(List<Tokens> inputs, List<int[]> positions, Pass pass) {
+        PackedBatch batch = new PackedBatch(inputs);
+        IntFunction<BinaryOperator<Tensor>> attentions = awareAttention
+                .map(aware -> aware.over(batch, pass, attentionDropout))
+                .orElseGet(() -> plainAttention(batch, pass));
+        Tensor picked = Tensor.indices(batch.lanes().slots(positions));
+        return Scope.keep(() -> {
+            Tensor states = Scope.keep(() -> embed(batch, pass));
+            for (int index = 0; index < layers.size(); index++) {
+                EncoderLayer layer = layers.get(index);
+                BinaryOperator<Tensor> attention = attentions.apply(index);
+                Tensor input = states;
+                UnaryOperator<Tensor> wanted = index == layers.size() - 1 ? all -> all.rows(picked) : all -> all;
+                states = Scope.keep(() -> layer.apply(input, attention, wanted, pass));
+            }
+            return finalNorm.isPresent() ? finalNorm.get().apply(states) : states;
+        });
+    }
+
+    private IntFunction<BinaryOperator<Tensor>> plainAttention(PackedBatch batch, Pass pass) {
+        Attention attention = Attention.of(batch, config, productType);
+        return layer -> (input, projected) -> attention.apply(projected, pass, attentionDropout);
+    }
+
+    private Tensor embed(PackedBatch batch, Pass pass) {
+        Tensor words = embeddings.apply(batch, pass);
+        return entities.map(table -> words.withRows(Tensor.indices(batch.entitySlots()), table.apply(batch, pass)))
+                .orElse(words);
+    }
+}
