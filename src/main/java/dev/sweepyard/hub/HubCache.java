@@ -54,10 +54,19 @@ final class HubCache {
         }
     }
 
-    /** Throws unless the file is cached or on the hub. */
-    void checkExists(String repository, String commit, String file) throws IOException {
-        if (!Files.exists(snapshot(repository, commit).resolve(file))) {
-            client.describe(repository, commit, file);
+    /** Asks the hub only if the cache does not know. */
+    boolean exists(String repository, String commit, String file) throws IOException {
+        return Files.exists(snapshot(repository, commit).resolve(file))
+                || (!Files.exists(absences(repository, commit).resolve(file))
+                        && client.find(repository, commit, file).isPresent());
+    }
+
+    void noteAbsent(String repository, String commit, String file) throws IOException {
+        Path note = absences(repository, commit).resolve(file);
+        // A cache that has all it needs may be read-only.
+        if (!Files.exists(note)) {
+            Files.createDirectories(absences(repository, commit));
+            Files.write(note, new byte[0]);
         }
     }
 
@@ -108,6 +117,10 @@ final class HubCache {
             throw new IOException(remote.uri() + " arrived damaged: its SHA-256 is not the hub's");
         }
         Files.move(partial, blob, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private Path absences(String repository, String commit) {
+        return folder(repository).resolve(".no_exist").resolve(commit);
     }
 
     private Path folder(String repository) {

@@ -13,6 +13,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 
@@ -32,13 +33,22 @@ final class HubClient {
     }
 
     RemoteFile describe(String repository, String revision, String file) throws IOException {
+        return find(repository, revision, file)
+                .orElseThrow(() -> new BadInputException("The model " + repository + " has no " + file + "."));
+    }
+
+    /** Empty if the model is there and the file is not. */
+    Optional<RemoteFile> find(String repository, String revision, String file) throws IOException {
         URI uri = URI.create(
                 settings.endpoint() + "/" + repository + "/resolve/" + URLEncoder.encode(revision, UTF_8) + "/" + file);
         // The hub describes a large file in the redirect to its storage, so that redirect is not followed.
         HttpURLConnection reply = request("HEAD", uri, 0, this::onHub);
         int status = reply.getResponseCode();
-        if (status == 404 && !file.equals(ModelFiles.CONFIG)) {
-            throw ModelFiles.missing(repository, file);
+        // The hub says what it did not find. A mirror may not.
+        if (status == 404
+                && !file.equals(ModelFiles.CONFIG)
+                && header(reply, "X-Error-Code").matches("|EntryNotFound")) {
+            return Optional.empty();
         }
         if (status == 401 || status == 403 || status == 404) {
             throw new BadInputException(
@@ -52,7 +62,7 @@ final class HubClient {
             throw new IOException(uri + " answered HTTP " + status + " without a commit and an etag");
         }
         long size = reply.getHeaderFieldLong("X-Linked-Size", status == 200 ? reply.getContentLengthLong() : -1);
-        return new RemoteFile(uri, commit, etag, size);
+        return Optional.of(new RemoteFile(uri, commit, etag, size));
     }
 
     /** Appends what the partial file lacks, reporting its size as it grows. */

@@ -1,8 +1,11 @@
 package dev.sweepyard.hub;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Json;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +21,8 @@ public final class Models {
     private static final Pattern HUB_NAME =
             Pattern.compile("(%1$s(?:/%1$s)?)(?:@(%1$s(?:/%1$s)*))?".formatted(SEGMENT));
     private static final int MAX_NAME_LENGTH = 256;
+    private static final int MAX_POINTER_BYTES = 1024;
+    private static final String ENTITIES = "entity_vocab.json";
 
     private final HubSettings settings;
     private final HubCache cache;
@@ -40,15 +45,20 @@ public final class Models {
         Matcher hubName = HUB_NAME.matcher(name);
         try {
             if (allowed && Files.isDirectory(folder)) {
-                return pinned(folder.toString(), hashFolder(name, folder), new ModelFiles(name, folder));
+                ModelFiles files = new ModelFiles(name, folder);
+                return pinned(folder.toString(), hashFolder(files), files);
             }
             if (name.length() <= MAX_NAME_LENGTH && hubName.matches()) {
                 return pinOnHub(hubName.group(1), Objects.requireNonNullElse(hubName.group(2), "main"));
             }
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             throw new BadInputException(
                     "The model %s could not be read from the folder %s, the cache or %s: %s"
-                            .formatted(name, folder, settings.endpoint(), e),
+                            .formatted(
+                                    name,
+                                    folder,
+                                    settings.endpoint(),
+                                    e instanceof UncheckedIOException ? e.getCause() : e),
                     e);
         }
         throw new BadInputException(
@@ -62,16 +72,15 @@ public final class Models {
     /** The files of a pinned model, downloaded if need be. */
     public ModelFiles fetch(PinnedModel model, DownloadListener listener) throws IOException {
         if (model.inFolder()) {
-            Path folder = Path.of(model.source());
-            if (!hashFolder(model.source(), folder).equals(model.revision())) {
-                throw new BadInputException(
-                        "The model in " + folder + " has changed since the sweep was submitted. Submit it again.");
+            ModelFiles files = new ModelFiles(model.source(), Path.of(model.source()));
+            if (!hashFolder(files).equals(model.revision())) {
+                throw new BadInputException("The model in " + files.folder()
+                        + " has changed since the sweep was submitted. Submit it again.");
             }
-            return new ModelFiles(model.source(), folder);
+            return files;
         }
-        for (String file : ModelFiles.ALL) {
-            cache.fetch(model.source(), model.revision(), file, listener);
-        }
+        HubSnapshot snapshot = new HubSnapshot(cache, model.source(), model.revision(), listener);
+        snapshot.chooseFiles().forEach(snapshot::get);
         return new ModelFiles(model.source(), cache.snapshot(model.source(), model.revision()));
     }
 
@@ -79,9 +88,7 @@ public final class Models {
         String commit = cache.commitOf(repository, revision);
         cache.fetch(repository, commit, ModelFiles.CONFIG, DownloadListener.NONE);
         PinnedModel model = pinned(repository, commit, new ModelFiles(repository, cache.snapshot(repository, commit)));
-        for (String file : ModelFiles.ALL) {
-            cache.checkExists(repository, commit, file);
-        }
+        new HubSnapshot(cache, repository, commit, DownloadListener.NONE).chooseFiles();
         return model;
     }
 
@@ -96,13 +103,22 @@ public final class Models {
                 (long) config.vocabulary() * config.embeddingWidth());
     }
 
-    private static String hashFolder(String name, Path folder) throws IOException {
+    private static String hashFolder(ModelFiles model) throws IOException {
+        List<String> files = new ArrayList<>(Layout.files(model.source()));
+        // LUKE reads it where it lies in a folder. It is too large to download for the two ids that are needed.
+        if (model.source().has(ENTITIES)
+                && model.source().json(ModelFiles.CONFIG).has("entity_vocab_size")) {
+            files.add(ENTITIES);
+        }
         List<String> hashes = new ArrayList<>();
-        for (String file : ModelFiles.ALL) {
-            if (!Files.isRegularFile(folder.resolve(file))) {
-                throw ModelFiles.missing(name, file);
+        for (String file : files) {
+            Path path = model.folder().resolve(file);
+            if (Files.size(path) < MAX_POINTER_BYTES
+                    && Files.readString(path, ISO_8859_1).startsWith("version https://git-lfs")) {
+                throw new BadInputException(
+                        model.source().describe(file) + " is only a Git LFS pointer. Run git lfs pull in its folder.");
             }
-            hashes.add(FileHashes.sha256(folder.resolve(file)));
+            hashes.add(FileHashes.sha256(path));
         }
         return Json.fingerprint(hashes);
     }

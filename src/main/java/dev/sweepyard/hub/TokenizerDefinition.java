@@ -1,13 +1,8 @@
 package dev.sweepyard.hub;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sweepyard.data.BadInputException;
-import dev.sweepyard.data.Json;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,23 +15,40 @@ import java.util.Map;
  * @param roles the special tokens that it has; GPT-2, for one, has no padding, separator or mask
  */
 public record TokenizerDefinition(ObjectNode json, Map<TokenRole, Token> roles) {
+    private static final String ADDED_TOKENS = "added_tokens";
+
     public record Token(int id, String content) {}
 
     public static TokenizerDefinition of(ModelFiles model) {
-        ObjectNode json;
-        try {
-            json = Json.MAPPER
-                    .reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-                    .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-                    .readValue(Files.readString(model.tokenizer()), ObjectNode.class);
-        } catch (IOException e) {
-            throw new BadInputException("The tokenizer.json of " + model.name() + " is not valid JSON.", e);
+        FileSource source = model.source();
+        int tableSize = model.config().vocabulary();
+        if (!source.has(ModelFiles.TOKENIZER)) {
+            return new TokenizerConverter(source, tableSize).convert();
         }
-        List<Token> special = json.path("added_tokens")
+        // The file is complete in itself. The settings beside it can be older, as KcELECTRA's are, and are not read.
+        ObjectNode json = source.json(ModelFiles.TOKENIZER);
+        if (json.get(ADDED_TOKENS) instanceof ArrayNode added) {
+            // Transformers gives KoGPT2 an <|endoftext|> that its model has no row for, and saves it.
+            added.removeIf(token -> token.path("id").asInt() >= tableSize);
+        }
+        return new TokenizerDefinition(json, bySpelling(specialTokens(json)));
+    }
+
+    /** With a role or without. */
+    public List<Token> specialTokens() {
+        return specialTokens(json);
+    }
+
+    private static List<Token> specialTokens(JsonNode json) {
+        return json.path(ADDED_TOKENS)
                 .valueStream()
                 .filter(token -> token.path("special").asBoolean())
-                .map(TokenizerDefinition::token)
+                .map(token -> new Token(
+                        token.path("id").asInt(), token.path("content").asText()))
                 .toList();
+    }
+
+    private static Map<TokenRole, Token> bySpelling(List<Token> special) {
         Map<TokenRole, Token> roles = new EnumMap<>(TokenRole.class);
         for (TokenRole role : TokenRole.values()) {
             role.spellings().stream()
@@ -46,10 +58,6 @@ public record TokenizerDefinition(ObjectNode json, Map<TokenRole, Token> roles) 
                     .findFirst()
                     .ifPresent(token -> roles.put(role, token));
         }
-        return new TokenizerDefinition(json, roles);
-    }
-
-    private static Token token(JsonNode added) {
-        return new Token(added.path("id").asInt(), added.path("content").asText());
+        return roles;
     }
 }

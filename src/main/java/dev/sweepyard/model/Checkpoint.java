@@ -3,11 +3,11 @@ package dev.sweepyard.model;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSortedSet;
-import com.google.common.collect.Iterables;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.hub.ModelFiles;
 import dev.sweepyard.tensor.Safetensors;
 import dev.sweepyard.tensor.Tensor;
+import dev.sweepyard.tensor.TensorFile;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Tensors by name from a stack of files: the pretrained model first, then each stage that changed some of them. */
 public final class Checkpoint {
@@ -26,10 +27,11 @@ public final class Checkpoint {
     public Checkpoint(ModelFiles model, List<Path> stages) {
         this.name = model.name();
         String prefix = model.config().architecture().tensorPrefix();
-        for (Path path : Iterables.concat(List.of(model.weights()), stages)) {
-            Safetensors file = new Safetensors(path);
-            file.names().forEach(stored -> tensors.put(canonical(stored, prefix), () -> file.map(stored)));
-        }
+        Stream.concat(
+                        model.weights().stream().map(TensorFile::open),
+                        stages.stream().map(Safetensors::new))
+                .forEach(file ->
+                        file.names().forEach(stored -> tensors.put(canonical(stored, prefix), () -> file.map(stored))));
     }
 
     public boolean has(String tensor) {

@@ -3,39 +3,45 @@ package dev.sweepyard.model;
 import ai.djl.huggingface.tokenizers.Encoding;
 import ai.djl.huggingface.tokenizers.HuggingFaceTokenizer;
 import ai.djl.util.PairList;
+import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.hub.ModelConfig;
 import dev.sweepyard.hub.ModelFiles;
+import dev.sweepyard.hub.TokenRole;
+import dev.sweepyard.hub.TokenizerDefinition;
+import dev.sweepyard.hub.TokenizerDefinition.Token;
 import dev.sweepyard.tensor.NativeEnvironment;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A checkpoint's {@code tokenizer.json}, cutting inputs to one length. */
+/** A checkpoint's tokenizer, cutting inputs to one length. */
 public final class Tokenizer implements AutoCloseable {
     /** As a maximum length: the caller shortens its inputs itself. */
     public static final int UNLIMITED = Integer.MAX_VALUE;
 
     private static final int BATCH = 1024;
-
-    private record AddedToken(int id, String content, boolean special) {}
-
-    private record Description(List<AddedToken> addedTokens) {}
+    private static final int CHECKED_TEXTS = 300;
+    private static final double MAX_UNKNOWN_SHARE = 0.3;
 
     private final String modelName;
     private final HuggingFaceTokenizer tokenizer;
-    private final Supplier<List<AddedToken>> specialTokens;
+    private final Set<Integer> specialIds;
+    private final Map<TokenRole, Token> roles;
     private final Supplier<Frame> frame = Suppliers.memoize(this::findFrame);
     private final ModelConfig config;
 
@@ -44,9 +50,12 @@ public final class Tokenizer implements AutoCloseable {
         String length = String.valueOf(maxLength);
         modelName = model.name();
         config = model.config();
+        TokenizerDefinition definition = TokenizerDefinition.of(model);
+        specialIds = definition.specialTokens().stream().map(Token::id).collect(Collectors.toUnmodifiableSet());
+        roles = definition.roles();
         try {
             tokenizer = HuggingFaceTokenizer.newInstance(
-                    model.tokenizer(),
+                    new ByteArrayInputStream(Json.MAPPER.writeValueAsBytes(definition.json())),
                     Map.of(
                             "truncation",
                             "longest_first",
@@ -59,14 +68,12 @@ public final class Tokenizer implements AutoCloseable {
                             "stride",
                             "0"));
         } catch (IOException | RuntimeException e) {
-            throw new BadInputException(
-                    "The tokenizer.json of " + modelName + " cannot be loaded: " + e.getMessage(), e);
+            throw new BadInputException("The tokenizer of " + modelName + " cannot be loaded: " + e.getMessage(), e);
         }
-        specialTokens = Suppliers.memoize(() -> readSpecialTokens(model.tokenizer()));
     }
 
     public List<Tokens> encode(List<String> texts) {
-        return inBatches(texts, tokenizer::batchEncode);
+        return neverEmpty(inBatches(texts, tokenizer::batchEncode));
     }
 
     /** Without special tokens. */
@@ -75,11 +82,11 @@ public final class Tokenizer implements AutoCloseable {
     }
 
     public <T> List<Tokens> encodePairs(List<T> items, Function<T, String> first, Function<T, String> second) {
-        return inBatches(
+        return neverEmpty(inBatches(
                 items,
                 batch -> tokenizer.batchEncode(new PairList<>(
                         batch.stream().map(first).toList(),
-                        batch.stream().map(second).toList())));
+                        batch.stream().map(second).toList()))));
     }
 
     /** The text's tokens with their places in it, and without special tokens. */
@@ -107,16 +114,54 @@ public final class Tokenizer implements AutoCloseable {
     }
 
     public Set<Integer> specialIds() {
-        return specialTokens.get().stream().map(AddedToken::id).collect(Collectors.toSet());
+        return specialIds;
+    }
+
+    public Optional<Integer> specialId(TokenRole role) {
+        return Optional.ofNullable(roles.get(role)).map(Token::id);
     }
 
     public int maskId() {
-        return specialTokens.get().stream()
-                .filter(token -> token.content().matches("(?i)\\[mask]|<mask>"))
-                .findFirst()
+        return specialId(TokenRole.MASK)
                 .orElseThrow(() -> new BadInputException(
-                        "The tokenizer of " + modelName + " has no mask token, which TAPT and mlm_augmentation need."))
-                .id();
+                        "The tokenizer of " + modelName + " has no mask token, which TAPT and mlm_augmentation need."));
+    }
+
+    /**
+     * Refuses training texts of which the model would see little, judging by an even sample. Letters are counted and
+     * not tokens, since one unknown token can stand for a whole word.
+     */
+    public void requireKnown(List<String> texts) {
+        int unknownId = specialId(TokenRole.UNK).orElse(-1);
+        int sampled = Math.min(CHECKED_TEXTS, texts.size());
+        Multiset<String> unknown = LinkedHashMultiset.create();
+        long letters = 0;
+        for (int i = 0; i < sampled; i++) {
+            String text = texts.get((int) ((long) i * texts.size() / sampled));
+            int[] points = text.codePoints().toArray();
+            letters += Arrays.stream(points)
+                    .filter(point -> !Character.isWhitespace(point))
+                    .count();
+            for (TextSpan span : split(text)) {
+                if (span.id() == unknownId) {
+                    String part = new String(points, span.start(), span.end() - span.start()).strip();
+                    unknown.add(part, part.codePointCount(0, part.length()));
+                }
+            }
+        }
+        if (unknown.size() > MAX_UNKNOWN_SHARE * letters) {
+            throw new BadInputException(
+                    ("The tokenizer of %s turns %d%% of the training text into its unknown token, as in %s. The model may"
+                                    + " be for another language. Or its files may be incomplete: a cased vocab.txt needs"
+                                    + " do_lower_case false in tokenizer_config.json, and KoBERT's needs its SentencePiece model.")
+                            .formatted(
+                                    modelName,
+                                    Math.min(100, Math.round(100.0 * unknown.size() / letters)),
+                                    Multisets.copyHighestCountFirst(unknown).elementSet().stream()
+                                            .limit(3)
+                                            .map(part -> "'" + Ascii.truncate(part, 20, "...") + "'")
+                                            .collect(Collectors.joining(", "))));
+        }
     }
 
     @Override
@@ -139,6 +184,12 @@ public final class Tokenizer implements AutoCloseable {
                 tokens.segments()[second]);
     }
 
+    /** GPT-2 puts nothing around a text, and a model needs a token to read its answer from. */
+    private List<Tokens> neverEmpty(List<Tokens> inputs) {
+        Tokens end = new Tokens(new int[] {specialId(TokenRole.EOS).orElse(0)}, new int[1]);
+        return inputs.stream().map(input -> input.length() == 0 ? end : input).toList();
+    }
+
     private <T> List<Tokens> inBatches(List<T> items, Function<List<T>, Encoding[]> encode) {
         // DJL copies each encoding out of the native library on the calling thread, so batches run side by side.
         return Lists.partition(items, BATCH).parallelStream()
@@ -159,15 +210,5 @@ public final class Tokenizer implements AutoCloseable {
                 Arrays.stream(encoding.getTypeIds())
                         .mapToInt(type -> config.segmentTypes() < 2 ? 0 : (int) type)
                         .toArray());
-    }
-
-    private static List<AddedToken> readSpecialTokens(Path file) {
-        try {
-            return Json.MAPPER.readValue(file.toFile(), Description.class).addedTokens().stream()
-                    .filter(AddedToken::special)
-                    .toList();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.hash.Hashing;
 import com.sun.net.httpserver.HttpExchange;
 import dev.sweepyard.Fixtures;
+import dev.sweepyard.Folders;
 import dev.sweepyard.MockServer;
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +28,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against a mock of the hub, which redirects each file to a storage host as the real one does for large files. */
 class ModelsTest {
@@ -35,6 +41,7 @@ class ModelsTest {
 
     private final List<String> downloads = new CopyOnWriteArrayList<>();
     private final Set<String> absent = new HashSet<>();
+    private volatile Path served = SOURCE;
     private MockServer hub;
     private MockServer storage;
     private volatile boolean dropNextDownload;
@@ -60,7 +67,7 @@ class ModelsTest {
 
         ModelFiles files = models().fetch(model, DownloadListener.NONE);
         assertThat(files.folder()).isEqualTo(home.resolve("hub/models--owner--tiny/snapshots/" + COMMIT));
-        assertThat(files.weights()).hasSameBinaryContentAs(SOURCE.resolve(ModelFiles.WEIGHTS));
+        assertThat(files.weights().get(0)).hasSameBinaryContentAs(SOURCE.resolve(ModelFiles.WEIGHTS));
 
         stopServers();
         assertThat(models().fetch(pin("owner/tiny"), DownloadListener.NONE)).isEqualTo(files);
@@ -70,7 +77,7 @@ class ModelsTest {
     void brokenDownloadResumesWhereItStopped() throws IOException {
         PinnedModel model = pin("owner/tiny@v2");
         dropNextDownload = true;
-        assertThat(models().fetch(model, DownloadListener.NONE).tokenizer())
+        assertThat(models().fetch(model, DownloadListener.NONE).folder().resolve(ModelFiles.TOKENIZER))
                 .hasSameBinaryContentAs(SOURCE.resolve(ModelFiles.TOKENIZER));
         assertThat(downloads).contains("tokenizer.json from 1000, token null");
     }
@@ -81,7 +88,7 @@ class ModelsTest {
         corrupt = true;
         assertThatThrownBy(() -> models().fetch(model, DownloadListener.NONE)).hasMessageContaining("damaged");
         corrupt = false;
-        assertThat(models().fetch(model, DownloadListener.NONE).tokenizer())
+        assertThat(models().fetch(model, DownloadListener.NONE).folder().resolve(ModelFiles.TOKENIZER))
                 .hasSameBinaryContentAs(SOURCE.resolve(ModelFiles.TOKENIZER));
     }
 
@@ -101,7 +108,7 @@ class ModelsTest {
 
     @Test
     void folderIsPinnedToItsContent() throws IOException {
-        for (String file : ModelFiles.ALL) {
+        for (String file : List.of(ModelFiles.CONFIG, ModelFiles.TOKENIZER, ModelFiles.WEIGHTS)) {
             Files.copy(
                     SOURCE.resolve(file),
                     Files.createDirectories(home.resolve("mine")).resolve(file));
@@ -113,6 +120,116 @@ class ModelsTest {
         assertThatThrownBy(() -> models().fetch(model, DownloadListener.NONE)).hasMessageContaining("has changed");
         assertThatThrownBy(() -> models().pin("./mine", home, Optional.of(home)))
                 .hasMessageContaining("Supported: bert, roberta, xlm-roberta, electra");
+    }
+
+    @Test
+    void revisionOfAFolderWithTheUsualFilesIsTheHashOfThoseThree() throws IOException {
+        Path folder = Folders.join(home.resolve("mine"), SOURCE, Folders.layout("zip-views"));
+        Files.writeString(folder.resolve("tokenizer_config.json"), "{}");
+        Files.writeString(folder.resolve("vocab.txt"), "[UNK]");
+        List<String> hashes = new ArrayList<>();
+        for (String file : List.of("config.json", "tokenizer.json", "model.safetensors")) {
+            hashes.add(FileHashes.sha256(SOURCE.resolve(file)));
+        }
+        assertThat(pinFolder().revision()).isEqualTo(Json.fingerprint(hashes));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"vocab.txt", "tokenizer_config.json", "added_tokens.json", "pytorch_model-00002-of-00002.bin"})
+    void revisionOfAFolderFollowsEveryFileThatIsRead(String file) throws IOException {
+        Path folder = Folders.join(home.resolve("mine"), Folders.tokenizer("koelectra"), Folders.layout("zip-shards"));
+        String before = pinFolder().revision();
+        Files.writeString(folder.resolve(file), "\n", StandardOpenOption.APPEND);
+        assertThat(pinFolder().revision()).isNotEqualTo(before);
+    }
+
+    @Test
+    void revisionOfAFolderFollowsTheEntitiesOfAModelThatHasThem() throws IOException {
+        Path config = Folders.join(home.resolve("mine"), SOURCE).resolve("config.json");
+        Files.writeString(config, Files.readString(config).replaceFirst("\\{", "{\"entity_vocab_size\": 4,"));
+        String before = pinFolder().revision();
+        Files.writeString(config.resolveSibling("entity_vocab.json"), "{}");
+        assertThat(pinFolder().revision()).isNotEqualTo(before);
+    }
+
+    @Test
+    void onlyThePreferredFilesAreDownloaded() throws IOException {
+        served = Folders.join(
+                home.resolve("served"),
+                Folders.tokenizer("kcelectra"),
+                Folders.layout("zip-views"),
+                Folders.layout("safetensors-shards"));
+        models().fetch(pin("owner/tiny"), DownloadListener.NONE);
+        assertThat(downloaded())
+                .containsExactlyInAnyOrder(
+                        "config.json",
+                        "tokenizer.json",
+                        "model.safetensors.index.json",
+                        "model-00001-of-00002.safetensors",
+                        "model-00002-of-00002.safetensors");
+    }
+
+    @Test
+    void modelOfAPickleAndAVocabularyIsPinnedWithoutThemAndThenWorksOffline() throws IOException {
+        served = Folders.join(home.resolve("served"), Folders.tokenizer("kykim-bert"), Folders.layout("zip-views"));
+        PinnedModel model = pin("owner/tiny");
+        assertThat(downloaded()).containsExactly("config.json", "tokenizer_config.json");
+        ModelFiles files = models().fetch(model, DownloadListener.NONE);
+        assertThat(downloaded()).endsWith("vocab.txt", "pytorch_model.bin").hasSize(4);
+
+        stopServers();
+        assertThat(models().fetch(pin("owner/tiny"), DownloadListener.NONE)).isEqualTo(files);
+    }
+
+    @Test
+    void unreachableHubIsNotTakenToLackAFile() throws IOException {
+        served = Folders.join(home.resolve("served"), Folders.tokenizer("kykim-bert"), Folders.layout("zip-views"));
+        ModelFiles files = models().fetch(pin("owner/tiny"), DownloadListener.NONE);
+        // Without it, the tokenizer would quietly strip accents.
+        Files.delete(files.folder().resolve("tokenizer_config.json"));
+        stopServers();
+        assertThatThrownBy(() -> pin("owner/tiny")).hasMessageContaining("could not be read");
+    }
+
+    @Test
+    void refusedModelIsLookedAtAgain() {
+        absent.add(ModelFiles.WEIGHTS);
+        assertThatThrownBy(() -> pin("owner/tiny")).isInstanceOf(BadInputException.class);
+        absent.clear();
+        assertThat(pin("owner/tiny").revision()).isEqualTo(COMMIT);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"../outside.bin", "/outside.bin", "sub/shard.bin", "..", "a?b", ""})
+    void shardMustLieBesideItsIndex(String shard) throws IOException {
+        Path folder = Folders.join(home.resolve("mine"), Folders.tokenizer("uncased"));
+        Files.writeString(home.resolve("outside.bin"), "");
+        Files.writeString(
+                folder.resolve("pytorch_model.bin.index.json"), Json.write(Map.of("weight_map", Map.of("a", shard))));
+        assertThatThrownBy(this::pinFolder)
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("not a file beside it");
+    }
+
+    @Test
+    void incompleteFolderIsRefusedWithTheCause() throws IOException {
+        Path folder = Folders.join(home.resolve("mine"), Folders.tokenizer("uncased"), Folders.layout("zip-shards"));
+        Path shard = folder.resolve("pytorch_model-00002-of-00002.bin");
+        Files.writeString(shard, "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n");
+        assertThatThrownBy(this::pinFolder).hasMessageContaining("git lfs pull");
+        Files.delete(shard);
+        assertThatThrownBy(this::pinFolder).hasMessageContaining("has no pytorch_model-00002-of-00002.bin");
+        Files.writeString(folder.resolve("tokenizer_config.json"), "{\"tokenizer_class\": \"BertJapaneseTokenizer\"}");
+        assertThatThrownBy(this::pinFolder).hasMessageContaining("can build its BertJapaneseTokenizer");
+    }
+
+    private List<String> downloaded() {
+        return downloads.stream().map(line -> line.split(" ")[0]).toList();
+    }
+
+    private PinnedModel pinFolder() {
+        return models().pin("./mine", home, Optional.of(home));
     }
 
     private Models models() {
@@ -129,11 +246,12 @@ class ModelsTest {
                 .matcher(exchange.getRequestURI().getPath());
         if (!"Bearer secret".equals(exchange.getRequestHeaders().getFirst("Authorization"))
                 || !path.matches()
-                || absent.contains(path.group(1))) {
+                || absent.contains(path.group(1))
+                || !Files.exists(served.resolve(path.group(1)))) {
             exchange.sendResponseHeaders(404, -1);
             return;
         }
-        Path file = SOURCE.resolve(path.group(1));
+        Path file = served.resolve(path.group(1));
         exchange.getResponseHeaders().add("X-Repo-Commit", COMMIT);
         exchange.getResponseHeaders()
                 .add(
@@ -154,7 +272,7 @@ class ModelsTest {
         int from = range == null ? 0 : Integer.parseInt(range.replaceAll("\\D", ""));
         downloads.add(name + " from " + from + ", token "
                 + exchange.getRequestHeaders().getFirst("Authorization"));
-        byte[] bytes = Files.readAllBytes(SOURCE.resolve(name));
+        byte[] bytes = Files.readAllBytes(served.resolve(name));
         bytes[0] += corrupt ? 1 : 0;
         int to = dropNextDownload ? 1000 : bytes.length;
         dropNextDownload = false;

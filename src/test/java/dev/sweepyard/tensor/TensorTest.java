@@ -67,7 +67,7 @@ class TensorTest {
 
     @Test
     void damagedSafetensorsAreBadInputAndNoCrash() throws IOException {
-        byte[] whole = Files.readAllBytes(Fixtures.model("bert").weights());
+        byte[] whole = Files.readAllBytes(Fixtures.model("bert").weights().get(0));
         for (int length : new int[] {0, 5, 100, whole.length - 9}) {
             Path cut = Files.write(folder.resolve("cut" + length), Arrays.copyOf(whole, length));
             assertThatThrownBy(() -> Scope.run(() -> {
