@@ -1,6 +1,6 @@
 # The soft vote of that report: six variants of klue/roberta-large, XLM-R large and mLUKE, with equal weights.
 # The report names the techniques of the six but not how each combines them, so that part is our reading.
-# mLUKE is left out, as its architecture does not load (docs/models.md). The data is that of klue-re.yaml.
+# The data is that of klue-re.yaml.
 name: klue-re-vote
 task: relation
 data:
@@ -29,9 +29,9 @@ trials:
   - {name: augmented, parameters: {tapt_epochs: 1, mlm_augmentation: true}}
   - {name: constrained, parameters: {tapt_epochs: 1, core: true, label_constraint: true}}
   - {name: xlm-r, parameters: {model_name: FacebookAI/xlm-roberta-large}}
-  # - name: mluke
-  #   parameters: {model_name: studio-ousia/mluke-large, head: library, entity_marker: none, entity_prefix: false,
-  #                entity_embedding: false, tapt_epochs: 1, tapt_batch_size: 8, tapt_learning_rate: 1e-5}
+  - name: mluke
+    parameters: {model_name: studio-ousia/mluke-large, head: library, entity_marker: none, entity_prefix: false,
+                 entity_embedding: false, tapt_epochs: 1, tapt_batch_size: 8, tapt_learning_rate: 1e-5, tapt_max_length: 256}
 ensemble:
-  members: [lstm, bilstm, lstm-tapt, bilstm-tapt, augmented, constrained, xlm-r]
+  members: [lstm, bilstm, lstm-tapt, bilstm-tapt, augmented, constrained, xlm-r, mluke]
   method: mean

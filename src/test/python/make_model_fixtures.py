@@ -83,7 +83,9 @@ def random_like(shapes: dict[str, Tensor]) -> dict[str, Tensor]:
     return {name: 0.2 * torch.randn_like(like) + bool(scale.search(name)) for name, like in shapes.items()}
 
 
-def save_checkpoint(folder: Path, config: transformers.PreTrainedConfig, tokenizer: Tokenizer, weights: dict[str, Tensor]) -> None:
+def save_checkpoint(
+    folder: Path, config: transformers.PreTrainedConfig, tokenizer: Tokenizer, weights: dict[str, Tensor]
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     config.to_json_file(folder / "config.json")
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
