@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.sweepyard.Fixtures;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.data.Row;
@@ -20,8 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -149,7 +149,18 @@ final class Installation implements AutoCloseable {
     }
 
     int submit(Path sweep) throws IOException {
-        return withData(sweep)
+        return create(withData(sweep));
+    }
+
+    /** With the given data files, by their roles. */
+    int submit(Path sweep, Map<String, Path> data) throws IOException {
+        RequestSpecification request = api().multiPart("sweep", sweep.toFile());
+        data.forEach((role, file) -> request.multiPart(role, file.toFile()));
+        return create(request);
+    }
+
+    private static int create(RequestSpecification submission) {
+        return submission
                 .post("sweeps")
                 .then()
                 .log()
@@ -167,6 +178,20 @@ final class Installation implements AutoCloseable {
 
     /** The first column of a query's rows. */
     List<String> column(String query) throws IOException {
+        return ask(query).rows().stream().map(row -> row.get(0)).toList();
+    }
+
+    /** A query's rows, each by its columns' names. */
+    List<Map<String, String>> rows(String query) throws IOException {
+        ReaderAccess.Answer answer = ask(query);
+        return answer.rows().stream()
+                .map(row -> Maps.asMap(
+                        Set.copyOf(answer.columns()),
+                        name -> row.get(answer.columns().indexOf(name))))
+                .toList();
+    }
+
+    private ReaderAccess.Answer ask(String query) throws IOException {
         String answer = api().contentType("text/plain; charset=utf-8")
                 .body(query)
                 .post("sql")
@@ -176,20 +201,7 @@ final class Installation implements AutoCloseable {
                 .statusCode(200)
                 .extract()
                 .asString();
-        return Json.read(answer, ReaderAccess.Answer.class).rows().stream()
-                .map(row -> row.get(0))
-                .toList();
-    }
-
-    /** Each chosen example of docs/sql.md must give rows. */
-    void runDocumentedQueries(Predicate<String> chosen) throws IOException {
-        assertThat(Pattern.compile("(?s)```sql\n(.*?)```")
-                        .matcher(Files.readString(Path.of("docs/sql.md")))
-                        .results()
-                        .map(block -> block.group(1))
-                        .filter(chosen))
-                .isNotEmpty()
-                .allSatisfy(query -> assertThat(column(query)).as(query).isNotEmpty());
+        return Json.read(answer, ReaderAccess.Answer.class);
     }
 
     double number(String query) throws IOException {

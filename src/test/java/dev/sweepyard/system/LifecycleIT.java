@@ -15,27 +15,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Changing, sharing and removing sweeps, on two workers. */
-class LifecycleIT {
+class LifecycleIT extends SharedServer {
     private static final String ENDLESS = "epochs: 9000, seed: {values: [1, 2, 3]}";
-
-    private static Installation yard;
-
-    @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
-        yard = new Installation(folder, Map.of("SWEEPYARD_LEASE", "30s"));
-        yard.serve(2);
-    }
-
-    @AfterAll
-    static void stop() {
-        yard.close();
-    }
 
     @Test
     void anEndlessSweepIsPausedResumedAndStoppedWithItsEnsemble() throws IOException {
@@ -241,14 +225,14 @@ class LifecycleIT {
                 .isEqualTo(80);
     }
 
-    private static int occupyBothWorkers() throws IOException {
+    private int occupyBothWorkers() throws IOException {
         int id = yard.submit(yard.sweepFile("blocker", ENDLESS, "priority: 9"));
         yard.awaitValue("select count(*) from stages where step > 0 and sweep_id = " + id, "2");
         yard.api().delete("sweeps/" + id).then().statusCode(409);
         return id;
     }
 
-    private static ValidatableResponse post(int sweep, String action) throws IOException {
+    private ValidatableResponse post(int sweep, String action) throws IOException {
         return yard.api().post("sweeps/" + sweep + "/" + action).then();
     }
 }

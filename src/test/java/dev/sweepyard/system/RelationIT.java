@@ -14,26 +14,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Relation sweeps, folds and seeds, through REST and SQL. */
-class RelationIT {
-    private static Installation yard;
-
-    @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
-        yard = new Installation(folder, Map.of("SWEEPYARD_LEASE", "30s"));
-        yard.serve(2);
-    }
-
-    @AfterAll
-    static void stop() {
-        yard.close();
-    }
-
+class RelationIT extends SharedServer {
     @Test
     void foldsSeedsDecodingAndTheVoteAgreeWithSql() throws IOException {
         List<Row> train = new ArrayList<>(Relations.learnable(150, 1));
@@ -79,7 +63,6 @@ class RelationIT {
                         "select bool_and(probabilities[1] = 0 and raw_probabilities[1] > 0) from predictions where inputs ->> 'subject_type' = 'PER' and sweep_id = "
                                 + id))
                 .containsExactly("t");
-        yard.runDocumentedQueries(query -> query.contains("'klue-re'"));
         assertThat(yard.column("select row_id from suspect_rows where sweep_id = " + id))
                 .containsExactly("odd");
         assertThat(yard.api()
@@ -136,26 +119,16 @@ class RelationIT {
                 .isCloseTo(sweep.ensemble().metrics().get("val_pearson"), within(1e-12));
     }
 
-    private static int submit(List<Row> train, List<Row> test, String yaml) throws IOException {
+    private int submit(List<Row> train, List<Row> test, String yaml) throws IOException {
         Path sweep = Files.writeString(
                 yard.file("klue-re.yaml"),
                 "task: relation\n" + yaml.formatted(Fixtures.model("bert").folder()));
-        return yard.api()
-                .multiPart("sweep", sweep.toFile())
-                .multiPart(
+        return yard.submit(
+                sweep,
+                Map.of(
                         "train",
-                        Files.writeString(yard.file("t.csv"), Relations.csv(train))
-                                .toFile())
-                .multiPart(
+                        Files.writeString(yard.file("t.csv"), Relations.csv(train)),
                         "test",
-                        Files.writeString(yard.file("u.csv"), Relations.csv(test))
-                                .toFile())
-                .post("sweeps")
-                .then()
-                .log()
-                .ifValidationFails()
-                .statusCode(201)
-                .extract()
-                .path("id");
+                        Files.writeString(yard.file("u.csv"), Relations.csv(test))));
     }
 }

@@ -9,27 +9,10 @@ import dev.sweepyard.store.Summaries.TrialSummary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Bayes, early stopping and the ends of a search, on two workers. */
-class SearchIT {
-    private static Installation yard;
-
-    @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
-        yard = new Installation(folder, Map.of("SWEEPYARD_LEASE", "30s"));
-        yard.serve(2);
-    }
-
-    @AfterAll
-    static void stop() {
-        yard.close();
-    }
-
+class SearchIT extends SharedServer {
     @Test
     void bayesOnTwoWorkersTriesEachOfTwelvePointsOnceAndALaterSweepStartsFromThem() throws IOException {
         String space = "epochs: 4, lr: {values: [1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 0.01]}, loss: {values: [mse, huber]}";
@@ -149,7 +132,7 @@ class SearchIT {
                 .contains("exists");
     }
 
-    private static Path bayes(String name, String parameters, String rest) throws IOException {
+    private Path bayes(String name, String parameters, String rest) throws IOException {
         Path file = yard.sweepFile(name, parameters, rest);
         return Files.writeString(file, Files.readString(file).replace("method: grid", "method: bayes"));
     }

@@ -20,24 +20,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The service's refusals, its access rules, and its ways of starting. */
-class ServiceIT {
-    private static Installation yard;
-
-    @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
-        yard = new Installation(folder, Map.of("SWEEPYARD_LEASE", "30s"));
-        yard.serve(1);
-    }
-
-    @AfterAll
-    static void stop() {
-        yard.close();
+class ServiceIT extends SharedServer {
+    @Override
+    int workers() {
+        return 1;
     }
 
     @Test

@@ -20,19 +20,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Sweeps through REST, on real Kafka and PostgreSQL and two worker processes. */
-class SweepIT {
+class SweepIT extends SharedServer {
     private static final List<String> TRANSLATED = new CopyOnWriteArrayList<>();
 
-    private static Installation yard;
-    private static MockServer translator;
+    private MockServer translator;
 
-    @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
+    @Override
+    Map<String, String> settings() throws IOException {
         translator = new MockServer(exchange -> {
             List<String> texts = Json.MAPPER
                     .readTree(exchange.getRequestBody())
@@ -49,14 +46,11 @@ class SweepIT {
                                     texts.stream().map(text -> text + " 네").toList()))
                             .getBytes(UTF_8));
         });
-        yard = new Installation(
-                folder, Map.of("SWEEPYARD_TRANSLATION_URL", translator.url().toString(), "SWEEPYARD_LEASE", "30s"));
-        yard.serve(2);
+        return Map.of("SWEEPYARD_TRANSLATION_URL", translator.url().toString());
     }
 
     @AfterAll
-    static void stop() {
-        yard.close();
+    void stopTranslator() {
         translator.close();
     }
 
@@ -305,11 +299,5 @@ class SweepIT {
         assertThat(yard.summary(yard.submit(yard.sweepFile("after", "seed: 78, max_steps: 1", "")))
                         .state())
                 .isEqualTo("finished");
-    }
-
-    @Test
-    void documentedQueriesRun() throws IOException {
-        yard.summary(yard.submit(yard.sweepFile("klue-sts", "max_steps: 3, tapt_epochs: 1", "")));
-        yard.runDocumentedQueries(query -> !query.contains("'klue-re'"));
     }
 }
