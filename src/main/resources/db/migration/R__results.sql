@@ -237,3 +237,20 @@ create or replace view results.workers as
 select w.id as worker_id, w.host, w.device, w.precision, w.warning, w.alive_until > now() as alive,
        (select a.run_id from attempt a where a.worker_id = w.id and a.active) as run_id, w.started_at, w.memory
 from worker w;
+
+-- SettingsView makes results.settings, which has the same values with a column for each parameter.
+create or replace view results.parameter_values as
+select t.sweep_id, t.id as trial_id, p.key as parameter, p.value #>> '{}' as value,
+       case when jsonb_typeof(p.value) = 'number' then p.value::double precision end as number,
+       case when jsonb_typeof(p.value) = 'boolean' then p.value::boolean end as flag
+from trial t, jsonb_each(t.parameters) p;
+
+create or replace view results.dictionary as
+select v.relname::text as view_name, c.column_name, c.type, c.comment
+from pg_class v,
+     lateral (select 0 as position, null::text as column_name, null::text as type, obj_description(v.oid, 'pg_class') as comment
+              union all
+              select attnum, attname::text, format_type(atttypid, atttypmod), col_description(v.oid, attnum)
+              from pg_attribute where attrelid = v.oid and attnum > 0) c
+where v.relnamespace = 'results'::regnamespace and v.relkind = 'v'
+order by v.relname, c.position;

@@ -28,12 +28,15 @@ import org.postgresql.ds.PGSimpleDataSource;
 public class ReaderAccess {
     private static final int MAX_ROWS = 100_000;
     private static final int TIMEOUT_SECONDS = 60;
+    private static final String UNDEFINED_TABLE = "42P01";
+    private static final String UNDEFINED_COLUMN = "42703";
+    private static final String QUERY_CANCELED = "57014";
 
     /** How to connect with psql or any other client. */
     public record Login(String host, int port, String database, String user, String password) {}
 
-    /** The answer to a query, with every value in PostgreSQL's text form. */
-    public record Answer(List<String> columns, List<List<@Nullable String>> rows) {}
+    /** The answer to a query, with each column's PostgreSQL type and every value in its text form. */
+    public record Answer(List<String> columns, List<String> types, List<List<@Nullable String>> rows) {}
 
     private final Sql sql;
     private final ServerConfig config;
@@ -96,14 +99,26 @@ public class ReaderAccess {
             statement.setMaxRows(MAX_ROWS + 1);
             return answer(statement.executeQuery(query));
         } catch (SQLException e) {
-            throw new BadInputException(String.valueOf(e.getMessage()), e);
+            throw new BadInputException(explain(e), e);
         }
+    }
+
+    private static String explain(SQLException failure) {
+        String advice = switch (String.valueOf(failure.getSQLState())) {
+            case UNDEFINED_TABLE, UNDEFINED_COLUMN ->
+                "\nThe query `table dictionary` lists the views and their columns.";
+            case QUERY_CANCELED -> "\nA query may take " + TIMEOUT_SECONDS + " s here, and any time in psql.";
+            default -> "";
+        };
+        return String.valueOf(failure.getMessage()).replaceFirst("^ERROR: ", "") + advice;
     }
 
     private static Answer answer(ResultSet result) throws SQLException {
         List<String> columns = new ArrayList<>();
+        List<String> types = new ArrayList<>();
         for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
             columns.add(result.getMetaData().getColumnLabel(column));
+            types.add(result.getMetaData().getColumnTypeName(column));
         }
         List<List<@Nullable String>> rows = new ArrayList<>();
         while (result.next()) {
@@ -117,7 +132,7 @@ public class ReaderAccess {
             throw new BadInputException("The query gives more than " + MAX_ROWS
                     + " rows. Add a limit, or use psql: `sweepyard sql` shows how.");
         }
-        return new Answer(columns, rows);
+        return new Answer(columns, types, rows);
     }
 
     /** Returns the role's password. */
