@@ -12,6 +12,7 @@ import dev.sweepyard.embedded.Ports;
 import dev.sweepyard.ui.DashboardLink;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** The REST API, as the commands use it. */
 final class ApiClient {
     static final String TOKEN_FILE = "token";
+
+    private static final int MAX_PORT = 65_535;
 
     /** The server did not answer at all. */
     static final class UnreachableException extends IOException {
@@ -75,11 +78,21 @@ final class ApiClient {
         String token = Environment.get("SWEEPYARD_TOKEN")
                 .or(() -> ownToken)
                 .orElseThrow(() -> new BadInputException("Set SWEEPYARD_TOKEN to the token of " + server.get() + "."));
+        if (!token.matches("\\p{Print}+")) {
+            throw new BadInputException("SWEEPYARD_TOKEN must be one line of ASCII.");
+        }
         return Optional.of(new ApiClient(server.get(), token));
     }
 
     String dashboardLink(String page) {
         return DashboardLink.line(server, token, page);
+    }
+
+    /** A JVM that exits waits 300 ms for an HTTP client's idle thread, and Java 17 cannot close a client. */
+    static void releaseThreads() {
+        Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().endsWith("-SelectorManager"))
+                .forEach(Thread::interrupt);
     }
 
     /** User text as one segment of a path, or as a query's value. */
@@ -134,7 +147,15 @@ final class ApiClient {
         try {
             response = http.send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));
         } catch (IOException | InterruptedException e) {
-            throw new UnreachableException("The server at " + server + " does not answer (" + e + ").", e);
+            throw new UnreachableException(
+                    "The server at " + server + " does not answer"
+                            + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")")
+                            + ". Check that it is running.",
+                    e);
+        }
+        if (response.headers().firstValue("Content-Type").orElse("").startsWith("text/html")) {
+            throw new IOException(server + " answered HTTP " + response.statusCode()
+                    + " with a web page. Check that SWEEPYARD_URL is a Sweepyard server's address.");
         }
         if (response.statusCode() / 100 == 2) {
             return response.body();
@@ -151,9 +172,14 @@ final class ApiClient {
     }
 
     private static URI parseUrl(String written) {
-        if (!written.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
-            throw new BadInputException("SWEEPYARD_URL must look like http://host:7733, not '" + written + "'.");
+        try {
+            URI url = new URI(written.replaceAll("/+$", "")).parseServerAuthority();
+            if (written.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?") && url.getPort() <= MAX_PORT) {
+                return url;
+            }
+            throw new URISyntaxException(written, "no plain HTTP address");
+        } catch (URISyntaxException e) {
+            throw new BadInputException("SWEEPYARD_URL must look like http://host:7733, not '" + written + "'.", e);
         }
-        return URI.create(written.replaceAll("/+$", ""));
     }
 }

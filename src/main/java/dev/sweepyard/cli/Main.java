@@ -1,9 +1,7 @@
 package dev.sweepyard.cli;
 
-import dev.sweepyard.data.BadInputException;
+import com.google.common.primitives.Ints;
 import io.quarkus.runtime.annotations.QuarkusMain;
-import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import picocli.CommandLine;
@@ -35,11 +33,15 @@ import picocli.CommandLine.ScopeType;
             PinCommand.class,
             EnsembleCommand.class,
             SqlCommand.class,
-            SchemaCommand.class
+            SchemaCommand.class,
+            CompletionCommand.class
         })
 public final class Main {
     static final int FAILED = 1;
     static final int BAD_INPUT = 2;
+
+    private static final int NARROWEST_HELP = 60;
+    private static final int WIDEST_HELP = 110;
 
     @Option(
             names = {"-h", "--help"},
@@ -51,20 +53,19 @@ public final class Main {
     public static void main(String... arguments) {
         // Until Quarkus has started, its log manager would queue every library's debug output.
         Logger.getLogger("").setLevel(Level.SEVERE);
-        System.exit(new CommandLine(new Main())
+        CommandLine command = new CommandLine(new Main())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
-                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
-                .execute(arguments));
-    }
-
-    private static int report(Exception failure) {
-        if (!(failure instanceof BadInputException || failure instanceof IOException)) {
-            failure.printStackTrace(Terminal.ERR);
-            return FAILED;
+                .setUsageHelpWidth(Ints.constrainToRange(Terminal.columns(), NARROWEST_HELP, WIDEST_HELP))
+                .setParameterExceptionHandler((mistake, given) -> Failures.ofUsage(mistake))
+                .setExecutionExceptionHandler((failure, failed, parsed) -> Failures.ofWork(failure));
+        if (arguments.length == 0) {
+            command.usage(Terminal.ERR);
+            System.exit(BAD_INPUT);
         }
-        // A file system's message is only the path.
-        Terminal.note("error: " + (failure instanceof FileSystemException ? failure.toString() : failure.getMessage()));
-        return failure instanceof BadInputException ? BAD_INPUT : FAILED;
+        int code = command.execute(arguments);
+        ApiClient.releaseThreads();
+        // A full disk or a closed pipe has cut the result short.
+        System.exit(code == 0 && Terminal.OUT.checkError() ? FAILED : code);
     }
 }

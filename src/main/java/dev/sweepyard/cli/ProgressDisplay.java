@@ -1,5 +1,6 @@
 package dev.sweepyard.cli;
 
+import dev.sweepyard.cli.Gauges.Gauge;
 import dev.sweepyard.store.Summaries.Activity;
 import dev.sweepyard.store.Summaries.SweepProgress;
 import dev.sweepyard.store.Summaries.SweepSummary;
@@ -11,20 +12,19 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Live progress: a line for each trial that ends, and a status line that a terminal redraws and a pipe gets now and then. */
+/** Live progress: a line for each trial that ends, and bars that a terminal redraws or a line that a pipe gets now and then. */
 final class ProgressDisplay {
     private static final Duration PLAIN_INTERVAL = Duration.ofSeconds(10);
-    // With wrapping off, a line too long for the terminal is cut and can still be redrawn.
-    private static final String UNWRAPPED = "\033[?7l%s\033[?7h";
-    private static final String ERASE_LINE = "\r\033[K";
+    // Lines that have scrolled off a terminal cannot be redrawn.
+    private static final int MAX_BARS = 9;
 
-    // The launcher says so: from JDK 22 on, System.console() exists for pipes too.
-    private final boolean redraws = Boolean.getBoolean("sweepyard.terminal");
+    private final Gauges gauges = new Gauges();
     private final long sweep;
     private final Set<Long> reported = new HashSet<>();
     private final Set<String> warnings = new HashSet<>();
@@ -34,11 +34,6 @@ final class ProgressDisplay {
 
     ProgressDisplay(long sweep) {
         this.sweep = sweep;
-    }
-
-    static String describe(Activity running) {
-        return "trial " + running.trial() + ": " + running.activity()
-                + (running.steps() > 0 ? " " + running.step() + "/" + running.steps() : "");
     }
 
     void update(ApiClient api, SweepProgress progress) throws IOException {
@@ -51,31 +46,43 @@ final class ProgressDisplay {
                     .map(WorkerSummary::warning)
                     .filter(Objects::nonNull)
                     .filter(warnings::add)
-                    .forEach(warning -> announce("warning: " + warning));
+                    .forEach(warning -> Terminal.note("warning: " + warning));
         }
         if (progress.endedTrials() > reported.size()) {
             api.get("sweeps/" + sweep, SweepSummary.class).trials().stream()
                     .filter(trial -> !trial.state().matches("queued|running") && reported.add(trial.id()))
-                    .forEach(trial -> announce(outcome(trial, progress.metric())));
+                    .forEach(trial -> Terminal.note(outcome(trial, progress.metric())));
         }
-        String idle = switch (progress.state()) {
+        if (progress.ended()) {
+            Terminal.live(List.of());
+        } else {
+            show(progress);
+        }
+    }
+
+    private void show(SweepProgress progress) {
+        List<Gauge> all = gauges.read(progress, Instant.now());
+        Stream<String> idle = progress.running().isEmpty() ? Stream.of(idleReason(progress)) : Stream.empty();
+        if (Terminal.REDRAWS) {
+            int nameWidth =
+                    all.stream().mapToInt(gauge -> gauge.name().length()).max().orElseThrow();
+            Terminal.live(Stream.concat(
+                            all.stream().limit(MAX_BARS).map(gauge -> gauge.withBar(nameWidth)),
+                            all.size() > MAX_BARS ? Stream.of("and " + (all.size() - MAX_BARS) + " more") : idle)
+                    .toList());
+        } else if (Instant.now().isAfter(nextPlainLine)) {
+            Terminal.note(Stream.concat(all.stream().map(Gauge::plain), idle).collect(Collectors.joining(" | ")));
+            nextPlainLine = Instant.now().plus(PLAIN_INTERVAL);
+        }
+    }
+
+    private String idleReason(SweepProgress progress) {
+        return switch (progress.state()) {
             case Sweep.REDUCING -> "making the ensemble";
             case Sweep.PAUSED -> "paused until `sweepyard resume " + sweep + "`";
             default ->
                 Objects.toString(progress.unfit(), "waiting for a " + (workers.length == 0 ? "worker" : "free worker"));
         };
-        String status = "[" + progress.count() + "] "
-                + (progress.running().isEmpty()
-                        ? idle
-                        : progress.running().stream()
-                                .map(ProgressDisplay::describe)
-                                .collect(Collectors.joining(" | ")));
-        if (redraws) {
-            Terminal.ERR.print(ERASE_LINE + (progress.ended() ? "" : UNWRAPPED.formatted(status)));
-        } else if (!progress.ended() && Instant.now().isAfter(nextPlainLine)) {
-            Terminal.note(status);
-            nextPlainLine = Instant.now().plus(PLAIN_INTERVAL);
-        }
     }
 
     private static String outcome(TrialSummary trial, String metric) {
@@ -88,10 +95,5 @@ final class ProgressDisplay {
                         .findFirst()
                         .map(cause -> ": " + cause)
                         .orElse(score);
-    }
-
-    private void announce(String line) {
-        Terminal.ERR.print(redraws ? ERASE_LINE : "");
-        Terminal.note(line);
     }
 }

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -37,35 +38,53 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     OutputFormat format;
 
-    private volatile boolean watching;
+    private volatile @Nullable Long submitted;
+    private volatile boolean over;
 
     @Override
     public Integer call() throws IOException {
         LocalSweep sweep = LocalSweep.read(file, flags);
         out.prepare();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            if (watching) {
-                Terminal.note("\nInterrupted. Finished work is kept; run the same command again to carry on.");
-            }
-        }));
         try (ServerOnDemand server = new ServerOnDemand("--workers=" + workers.value())) {
-            ApiClient api = server.client();
-            long id = sweep.submit(api, true, Map.of()).id();
-            Terminal.note(api.dashboardLink("/sweeps/" + id));
-            for (SweepProgress earlier : api.get("sweeps", SweepProgress[].class)) {
-                if (earlier.id() < id && earlier.state().equals(Sweep.RUNNING)) {
-                    Terminal.note(
-                            "notice: Sweep %d (%s) is unfinished and shares the workers. `sweepyard pause %d` holds it back."
-                                    .formatted(earlier.id(), earlier.name(), earlier.id()));
-                }
-            }
-            watching = true;
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> sayHowToCarryOn(server)));
             try {
-                watch(server, id);
+                follow(sweep, server);
             } finally {
-                watching = false;
+                over = true;
             }
-            return ResultsCommand.show(server.client(), String.valueOf(id), out, format);
+            return ResultsCommand.show(server.client(), String.valueOf(submitted), out, format);
+        }
+    }
+
+    private void follow(LocalSweep sweep, ServerOnDemand server) throws IOException {
+        ApiClient api = server.client();
+        long id = sweep.submit(api, true, Map.of()).id();
+        submitted = id;
+        Terminal.note(api.dashboardLink("/sweeps/" + id));
+        for (SweepProgress earlier : api.get("sweeps", SweepProgress[].class)) {
+            if (earlier.id() < id && earlier.state().equals(Sweep.RUNNING)) {
+                Terminal.note(
+                        "notice: Sweep %d (%s) is unfinished and shares the workers. `sweepyard pause %d` holds it back."
+                                .formatted(earlier.id(), earlier.name(), earlier.id()));
+            }
+        }
+        watch(server, id);
+    }
+
+    private void sayHowToCarryOn(ServerOnDemand server) {
+        Long id = submitted;
+        if (over) {
+            return;
+        } else if (id == null) {
+            Terminal.farewell("Interrupted; run the same command again to start the sweep.");
+        } else if (server.isOwn()) {
+            Terminal.farewell("Interrupted. Saving the runs under way and stopping the server ...");
+            server.close();
+            Terminal.note("Your work is kept; run the same command again to carry on.");
+        } else {
+            Terminal.farewell(
+                    "Interrupted. Sweep %1$d goes on at the server; run the same command again to follow it, or `sweepyard cancel %1$d`."
+                            .formatted(id));
         }
     }
 

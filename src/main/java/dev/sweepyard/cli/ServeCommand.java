@@ -92,6 +92,9 @@ final class ServeCommand implements Callable<Integer> {
                     closer.register(new LocalServer(url, services.properties()).announce(home));
                 }
                 supervisor.start(workerCount, Map.of());
+                if (!supervised) {
+                    Service.sayWhenStopping("Unfinished sweeps go on at the next `sweepyard serve`.");
+                }
                 Terminal.note(
                         url == null
                                 ? "Sweepyard is running."

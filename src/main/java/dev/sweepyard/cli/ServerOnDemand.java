@@ -67,8 +67,14 @@ final class ServerOnDemand implements AutoCloseable {
         }
     }
 
+    /** Whether the server ends with this command. */
+    boolean isOwn() {
+        Process started = child;
+        return started != null && (started.isAlive() || started.exitValue() != ServeCommand.HOME_IN_USE);
+    }
+
     void noteIfNothingWillRun(boolean hasWork) {
-        if (hasWork && child != null) {
+        if (hasWork && isOwn()) {
             Terminal.note(
                     "No server is up. The sweep goes on under `sweepyard serve`, or `sweepyard run` with its file.");
         }

@@ -73,6 +73,13 @@ public final class Service implements QuarkusApplication {
         return done::countDown;
     }
 
+    /** Saving a run can take a while, in which a silent process would seem to hang. */
+    static void sayWhenStopping(String howToCarryOn) {
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> Terminal.farewell("Saving any run under way and stopping. " + howToCarryOn)));
+    }
+
     @Override
     public int run(String... arguments) throws Exception {
         whenReady.call();

@@ -3,6 +3,7 @@ package dev.sweepyard.cli;
 import dev.sweepyard.store.Summaries.SweepProgress;
 import dev.sweepyard.store.Summaries.WorkerSummary;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -64,7 +65,10 @@ final class StatusCommand implements Callable<Integer> {
                     progress.count(),
                     progress.metric() + " " + Terminal.number(progress.bestScore()),
                     Stream.concat(
-                                    progress.running().stream().map(ProgressDisplay::describe),
+                                    new Gauges()
+                                            .read(progress, Instant.now()).stream()
+                                                    .skip(1)
+                                                    .map(Gauges.Gauge::plain),
                                     Stream.ofNullable(progress.unfit()))
                             .collect(Collectors.joining(" | "))));
         }

@@ -9,6 +9,7 @@ import java.io.PrintStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Results go to standard output and all else to standard error, in UTF-8, with no control codes from users' text. */
@@ -25,14 +26,40 @@ final class Terminal {
     // The ranges are the marks that turn the rest of a line right to left.
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\n]]");
 
+    // With wrapping off, a line too long for the terminal is cut and can still be redrawn.
+    private static final String UNWRAPPED = "\033[?7l%s\033[?7h";
+    private static final String LINE_UP = "\033[A";
+    private static final String ERASE_BELOW = "\r\033[J";
+
+    private static int liveLines;
+    private static boolean ending;
+
     private Terminal() {}
 
     static void print(String text) {
         OUT.println(harmless(text));
     }
 
-    static void note(String text) {
-        ERR.println(harmless(text));
+    static synchronized void note(String text) {
+        ERR.println(eraseLive() + harmless(text));
+    }
+
+    /** Shows lines in place of those shown before, until the next call or note. It needs {@link #REDRAWS}. */
+    static synchronized void live(List<String> lines) {
+        if (!ending) {
+            ERR.print(eraseLive()
+                    + lines.stream()
+                            .map(line -> UNWRAPPED.formatted(oneLine(line)))
+                            .collect(Collectors.joining("\n")));
+            liveLines = lines.size();
+        }
+    }
+
+    /** A note from a shutdown hook. It covers the ^C that a terminal echoes, and nothing is drawn over it. */
+    static synchronized void farewell(String text) {
+        ending = true;
+        liveLines = REDRAWS ? Math.max(1, liveLines) : 0;
+        note(text);
     }
 
     /** Control codes are escaped and not dropped, so that a parser gets the very text. */
@@ -62,6 +89,12 @@ final class Terminal {
 
     static String oneLine(String text) {
         return harmless(text).replace('\n', ' ');
+    }
+
+    private static String eraseLive() {
+        String codes = liveLines == 0 ? "" : LINE_UP.repeat(liveLines - 1) + ERASE_BELOW;
+        liveLines = 0;
+        return codes;
     }
 
     private static String harmless(String text) {

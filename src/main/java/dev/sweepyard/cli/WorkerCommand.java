@@ -22,6 +22,7 @@ import picocli.CommandLine.Option;
         description = "Add a worker, to this machine's server or to the configured PostgreSQL and Kafka.")
 final class WorkerCommand implements Callable<Integer> {
     private static final int MAX_SLOTS = 64;
+    private static final String HANDOVER = "The next free worker goes on from there.";
 
     @Option(
             names = "--gpus",
@@ -56,6 +57,7 @@ final class WorkerCommand implements Callable<Integer> {
             WorkerSupervisor supervisor = new WorkerSupervisor();
             closer.register(supervisor::close);
             return Service.run(home, Set.of(), connections(home), () -> {
+                Service.sayWhenStopping(HANDOVER);
                 Map<String, String> share = Map.of("SWEEPYARD_SLOTS", String.valueOf(slots));
                 if (gpus.isEmpty()) {
                     supervisor.start(slots, share);
@@ -77,7 +79,12 @@ final class WorkerCommand implements Callable<Integer> {
             Children.exitWithParent();
         }
         Home home = Home.fromEnvironment();
-        return Service.run(home, Set.of(Role.WORKER), connections(home), () -> true);
+        return Service.run(home, Set.of(Role.WORKER), connections(home), () -> {
+            if (!supervised) {
+                Service.sayWhenStopping(HANDOVER);
+            }
+            return true;
+        });
     }
 
     private static Map<String, String> connections(Home home) throws IOException {

@@ -32,11 +32,20 @@ public class Results {
                     from run r where r.sweep_id = s.sweep_id and r.state = 'queued'
                     and (select not bool_or(fits(r.memory_needed, r.needs_bf16, w.memory, w.gpu, w.precision))
                          from worker w where alive_until > now()) limit 1) as unfit,
-                   array(select json_build_object('trial', r.trial_id, 'activity', a.activity,
+                   (select coalesce(sum(share), 0)
+                    from (select avg(case when r.state not in ('queued', 'running') or st.checkpoint is not null then 1
+                                          else coalesce(st.step::float / nullif(st.steps, 0), 0) end) as share
+                          from run r join run_stage rs on rs.run_id = r.id left join stage st on st.id = rs.stage_id
+                          where r.trial_id in (select trial_id from run
+                                               where sweep_id = s.sweep_id and state in ('queued', 'running'))
+                          group by r.trial_id) open_trials) as partial_trials,
+                   array(select json_build_object('trial', r.trial_id, 'run', r.id, 'activity', a.activity,
+                                                  'stage', coalesce(rs.position, 0),
                                                   'step', coalesce(st.step, 0), 'steps', coalesce(st.steps, 0))
-                         from attempt a join run r on r.id = a.run_id join trial t on t.id = r.trial_id
+                         from attempt a join run r on r.id = a.run_id
                          left join stage st on st.attempt_id = a.id and st.checkpoint is null
-                         where a.active and t.sweep_id = s.sweep_id order by r.trial_id) as running
+                         left join run_stage rs on rs.run_id = r.id and rs.stage_id = st.id
+                         where a.active and r.sweep_id = s.sweep_id order by r.trial_id, r.id) as running
             from results.sweeps s,
                  lateral (select count(*) filter (where state not in ('queued', 'running')) as ended_trials,
                                  case s.goal when 'maximize' then max(score) else min(score) end as best_score

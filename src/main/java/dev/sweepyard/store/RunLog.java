@@ -19,7 +19,7 @@ public class RunLog {
                 insert into run_log (run_id, attempt_id, message) select id, ?, ? from run where id = ?
                 returning (select sweep_id from run where id = run_id)
                 """, attempt, message.replace('\0', ' '), run)
-                .ifPresent(sweep -> Log.infof("Sweep %d, run %d: %s", sweep, run, message));
+                .ifPresent(sweep -> Log.infof("Sweep %d, run %d: %s", sweep, run, message.replaceAll("\\p{Cc}", " ")));
     }
 
     public String read(long run) {

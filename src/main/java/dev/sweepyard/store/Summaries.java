@@ -53,7 +53,13 @@ public final class Summaries {
     /** A trial's share in an ensemble. */
     public record Member(long trial, double weight) {}
 
-    /** How far a sweep has come. It has no planned number of trials if its search has no end. {@code unfit} says if a run fits none of the live workers. */
+    /**
+     * How far a sweep has come.
+     *
+     * @param plannedTrials null if its search has no end
+     * @param partialTrials the sum over its open trials of the share of their stages that is done
+     * @param unfit says if a run fits none of the live workers
+     */
     public record SweepProgress(
             long id,
             String name,
@@ -61,6 +67,7 @@ public final class Summaries {
             @Nullable String endReason,
             @Nullable Integer plannedTrials,
             int endedTrials,
+            double partialTrials,
             String metric,
             @Nullable Double bestScore,
             @Nullable String unfit,
@@ -74,8 +81,8 @@ public final class Summaries {
         }
     }
 
-    /** What a running trial is doing. The steps are those of its present stage, or 0 before that has begun. */
-    public record Activity(long trial, String activity, int step, int steps) {}
+    /** What a running trial is doing. The stage counts from 1; it and its steps are 0 before it has begun. */
+    public record Activity(long trial, long run, String activity, int stage, int step, int steps) {}
 
     /** A run with its stages. */
     public record RunSummary(
