@@ -345,6 +345,11 @@
         <!-- *IT classes drive the packaged application, in processes of its own. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
+        <configuration>
+          <systemPropertyVariables>
+            <archive>${project.build.directory}/${project.build.finalName}-${libtorch.platform}.tar</archive>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>
@@ -403,6 +408,43 @@
 
   <profiles>
     <profile>
+      <!-- A profile, so that the launcher's build, with -DnoArchive, does not even download the plugin. -->
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!noArchive</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/archive.xml</descriptor>
+                  </descriptors>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <!-- Otherwise root would unpack the files as the builder's. -->
+                  <overrideUid>0</overrideUid>
+                  <overrideGid>0</overrideGid>
+                  <overrideUserName>root</overrideUserName>
+                  <overrideGroupName>root</overrideGroupName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>outside-tools</id>
       <properties>
         <excludedGroups/>
@@ -413,6 +455,7 @@
       <id>native</id>
       <properties>
         <maven.test.skip>true</maven.test.skip>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
         <quarkus.native.enabled>true</quarkus.native.enabled>
         <quarkus.native.add-all-charsets>true</quarkus.native.add-all-charsets>
         <quarkus.native.resources.includes>sweep-schema.json</quarkus.native.resources.includes>

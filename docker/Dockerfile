@@ -7,14 +7,14 @@ FROM eclipse-temurin:25.0.5_8-jdk-noble AS jar
 WORKDIR /build
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 \
-    ./mvnw --batch-mode --no-transfer-progress -Dmaven.test.skip=true package
+    ./mvnw --batch-mode --no-transfer-progress -Dmaven.test.skip=true -DnoArchive package
 
 FROM quay.io/quarkus/ubi9-quarkus-mandrel-builder-image:25.0.5.0-Final-java25 AS binary
 USER 0
 WORKDIR /build
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 \
-    ./mvnw --batch-mode --no-transfer-progress -Pnative package \
+    ./mvnw --batch-mode --no-transfer-progress -Pnative -DnoArchive package \
     && mkdir -p /folders/home /folders/artifacts /folders/models
 
 # This archive carries its own CUDA, cuBLAS and cuDNN. The container runtime adds only the driver.
@@ -50,7 +50,7 @@ ENV PYTORCH_LIBRARY_PATH=/opt/libtorch/lib \
     PATH=/usr/local/nvidia/bin:$PATH \
     NVIDIA_DRIVER_CAPABILITIES=compute,utility
 COPY --from=jar /build/sweepyard /opt/sweepyard/sweepyard
-COPY --from=jar /build/target/quarkus-app /opt/sweepyard/target/quarkus-app
+COPY --from=jar /build/target/quarkus-app /opt/sweepyard/app
 CMD ["worker"]
 
 # The coordinator and the reducer, on a PostgreSQL and a Kafka of yours.
@@ -70,6 +70,6 @@ CMD ["serve", "--roles", "coordinator,reducer"]
 # Every role and command, training on the CPU. As the last stage, it is what a build without --target makes.
 FROM runtime AS jvm
 COPY --from=jar /build/sweepyard /opt/sweepyard/sweepyard
-COPY --from=jar /build/target/quarkus-app /opt/sweepyard/target/quarkus-app
+COPY --from=jar /build/target/quarkus-app /opt/sweepyard/app
 EXPOSE 7733
 CMD ["serve"]
