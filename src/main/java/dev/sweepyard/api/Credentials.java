@@ -58,7 +58,7 @@ public class Credentials {
         setCookie(request, "", 0);
     }
 
-    static boolean bearsToken(HttpServerRequest request) {
+    public static boolean bearsToken(HttpServerRequest request) {
         return authorization(request).regionMatches(true, 0, SCHEME, 0, SCHEME.length());
     }
 

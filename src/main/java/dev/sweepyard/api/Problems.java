@@ -28,7 +28,9 @@ class Problems {
 
     @ServerExceptionMapper
     Response refused(WebApplicationException e) {
-        return respond(e.getResponse().getStatus(), e.getMessage() + ". GET /api/v1/openapi describes the API.");
+        int status = e.getResponse().getStatus();
+        String cause = status == 404 ? "There is nothing at this address" : e.getMessage();
+        return respond(status, cause + ". GET /api/v1/openapi describes the API.");
     }
 
     @ServerExceptionMapper

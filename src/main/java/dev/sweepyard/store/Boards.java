@@ -35,7 +35,11 @@ public class Boards {
             Map<String, JsonNode> parameters,
             long run,
             @Nullable Double started,
-            @Nullable Double ended) {}
+            @Nullable Double ended) {
+        public Entry withParameters(Map<String, JsonNode> other) {
+            return new Entry(id, name, rank, state, reason, score, scoreSd, metrics, other, run, started, ended);
+        }
+    }
 
     /** A run's place in its sweep, and the other runs of its trial. */
     public record RunFacts(

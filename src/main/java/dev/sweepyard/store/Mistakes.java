@@ -78,14 +78,14 @@ public class Mistakes {
                 .toArray(double[][]::new);
     }
 
-    /** Furthest from their number first, or least sure of their gold label. An empty label stands for any. */
+    /** Furthest from their number first, or else wrong and least sure of their gold label. An empty label stands for any. */
     public List<Mistake> worst(Source source, String gold, String predicted, Page page) {
         String query = """
                 select row_id, inputs, label, prediction, gold_label, predicted_label,
                        probabilities[array_position(?::text[], gold_label)] as gold_probability,
                        (select max(share) from unnest(probabilities) share) as predicted_probability
                 from ROWS and (? or gold_label = ?) and (? or predicted_label = ?)
-                order by abs(prediction - label) desc, gold_probability, position
+                order by abs(prediction - label) desc, gold_label = predicted_label, gold_probability, position
                 """.replace("ROWS", source.maker().rows) + page.sql();
         return sql.list(
                 Mistake.class,

@@ -12,11 +12,14 @@ import java.util.Objects;
  */
 public record Board(
         String metric, boolean maximize, List<String> parameters, List<Entry> trials, List<Influence> influences) {
-    static Board of(String metric, boolean maximize, List<Entry> trials) {
+    static Board of(String metric, boolean maximize, List<Entry> entries) {
+        List<Entry> whole = entries.stream()
+                .map(trial -> trial.withParameters(Variation.withoutRepeats(trial.parameters())))
+                .toList();
         List<String> varying =
-                Variation.parameters(trials.stream().map(Entry::parameters).toList());
+                Variation.parameters(whole.stream().map(Entry::parameters).toList());
         List<Entry> scored =
-                trials.stream().filter(trial -> trial.score() != null).toList();
+                whole.stream().filter(trial -> trial.score() != null).toList();
         double[] scores = scored.stream()
                 .mapToDouble(trial -> Objects.requireNonNull(trial.score()))
                 .toArray();
@@ -24,23 +27,9 @@ public record Board(
                 metric,
                 maximize,
                 varying,
-                trials.stream().map(trial -> withOnly(varying, trial)).toList(),
+                whole.stream()
+                        .map(trial -> trial.withParameters(Maps.filterKeys(trial.parameters(), varying::contains)))
+                        .toList(),
                 Influence.of(varying, scored.stream().map(Entry::parameters).toList(), scores, maximize));
-    }
-
-    private static Entry withOnly(List<String> parameters, Entry trial) {
-        return new Entry(
-                trial.id(),
-                trial.name(),
-                trial.rank(),
-                trial.state(),
-                trial.reason(),
-                trial.score(),
-                trial.scoreSd(),
-                trial.metrics(),
-                Maps.filterKeys(trial.parameters(), parameters::contains),
-                trial.run(),
-                trial.started(),
-                trial.ended());
     }
 }

@@ -15,13 +15,12 @@ final class Formats {
 
     private Formats() {}
 
-    /** Four decimals for a correlation or a loss, and two for a percentage. */
     static String score(@Nullable Double value) {
-        return decimals("%.", value);
+        return written("%.4f", value);
     }
 
     static String change(@Nullable Double value) {
-        return decimals("%+.", value);
+        return written("%+.4f", value);
     }
 
     static String difference(@Nullable Double from, @Nullable Double to) {
@@ -33,7 +32,7 @@ final class Formats {
     }
 
     static String whole(@Nullable Double value) {
-        return value == null ? NOTHING : String.format(Locale.ROOT, "%,.0f", value);
+        return written("%,.0f", value);
     }
 
     static String gigabytes(long bytes) {
@@ -79,9 +78,7 @@ final class Formats {
         return value.isNumber() ? value.asText().replace('E', 'e') : value.asText();
     }
 
-    private static String decimals(String format, @Nullable Double value) {
-        return value == null
-                ? NOTHING
-                : String.format(Locale.ROOT, format + (Math.abs(value) < 10 ? "4f" : "2f"), value);
+    private static String written(String format, @Nullable Double value) {
+        return value == null ? NOTHING : String.format(Locale.ROOT, format, value);
     }
 }

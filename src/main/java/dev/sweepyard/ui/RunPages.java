@@ -2,6 +2,7 @@ package dev.sweepyard.ui;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
+import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.store.Boards;
 import dev.sweepyard.store.Boards.RunFacts;
 import dev.sweepyard.store.Results;
@@ -36,7 +37,7 @@ public class RunPages {
         }
 
         public Map<String, JsonNode> settings() {
-            return new TreeMap<>(facts.parameters());
+            return Variation.withoutRepeats(facts.parameters());
         }
 
         public Map<String, Double> metrics() {
@@ -108,6 +109,9 @@ public class RunPages {
     @GET
     @Path("compare")
     public TemplateInstance compare(@RestQuery long a, @RestQuery long b) {
+        if (a == 0 || b == 0) {
+            throw new BadInputException("A comparison takes two runs. Tick two trials on a sweep's leaderboard.");
+        }
         RunView first = view(a);
         RunView second = view(b);
         List<Pair<JsonNode>> settings = Pair.of(first.settings(), second.settings());

@@ -4,6 +4,7 @@ import dev.sweepyard.api.Credentials;
 import dev.sweepyard.api.Credentials.Access;
 import dev.sweepyard.api.Gate;
 import dev.sweepyard.api.Pass;
+import dev.sweepyard.data.BadInputException;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import io.vertx.core.http.HttpServerRequest;
@@ -59,6 +60,9 @@ public class SignInPage {
     @POST
     @Path(Gate.SESSION)
     public void signIn(HttpServerRequest request) {
+        if (!Credentials.bearsToken(request)) {
+            throw new BadInputException("Signing in takes a token. A session cannot prolong itself.");
+        }
         credentials.signIn(request, credentials.of(request).orElseThrow());
     }
 

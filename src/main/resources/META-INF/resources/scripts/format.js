@@ -1,7 +1,7 @@
 // How the scripts write values.
 export const NOTHING = '–';
 
-export const score = (value) => (value == null ? NOTHING : value.toFixed(Math.abs(value) < 10 ? 4 : 2));
+export const score = (value) => (value == null ? NOTHING : value.toFixed(4));
 
 export function number(value, digits = 3) {
   const rounded = Number(value.toPrecision(digits));

@@ -1,7 +1,7 @@
 // What all charts share: the library, the theme's colours, axes, and tooltips that hold only text.
-import { init } from '/_static/echarts/6.0.0/dist/echarts.esm.min.js';
 import { dot, el } from '../dom.js';
 import { number } from '../format.js';
+import { init } from './echarts.js';
 
 export const theme = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
@@ -44,8 +44,13 @@ export class Chart {
     element.setAttribute('role', 'img');
     this.echarts = init(element);
     this.echarts.on('click', ({ data }) => data?.run && location.assign(`/runs/${data.run}`));
-    new ResizeObserver(() => this.echarts.resize()).observe(element);
-    addEventListener('themechange', () => this.#build && this.draw(this.#build));
+    const redraw = () => this.#build && this.draw(this.#build);
+    addEventListener('themechange', redraw);
+    new ResizeObserver(() => {
+      if (element.clientWidth === this.echarts.getWidth()) return;
+      this.echarts.resize();
+      redraw();
+    }).observe(element);
   }
 
   /** The function makes ECharts' option. What the user has zoomed to or brushed stays. */

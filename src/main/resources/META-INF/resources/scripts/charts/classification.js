@@ -2,8 +2,10 @@
 import { boxSeries, boxTooltip } from './boxes.js';
 import { axis, legend, margins, theme, tip } from './chart.js';
 
+const LABEL_WIDTH = 190;
+
 const labelAxis = (labels, axisLabel = {}, more = {}) =>
-  axis({ type: 'category', data: labels, axisLabel: { interval: 0, hideOverlap: false, width: 190, overflow: 'truncate', ...axisLabel }, ...more });
+  axis({ type: 'category', data: labels, axisLabel: { interval: 0, hideOverlap: false, width: LABEL_WIDTH, overflow: 'truncate', ...axisLabel }, ...more });
 
 /** The counts are [true label][predicted label]. Hits and misses have a colour each. */
 export function drawConfusion(chart, labels, counts) {
@@ -11,11 +13,13 @@ export function drawConfusion(chart, labels, counts) {
     const total = row.reduce((sum, count) => sum + count);
     return row.map((count, predicted) => ({ gold, predicted, count, share: count / total })).filter(({ count }) => count);
   });
-  chart.setHeight(150 + labels.length * (labels.length > 12 ? 22 : 36));
+  chart.setHeight(190 + labels.length * (labels.length > 12 ? 22 : 36));
+  const lines = () => ({ show: true, interval: 0, lineStyle: { color: theme('line') } });
+  const crowded = () => (chart.element.clientWidth - LABEL_WIDTH) / labels.length < 6 * Math.max(...labels.map(({ length }) => length));
   chart.draw(() => ({
     grid: margins(),
-    xAxis: labelAxis(labels, { rotate: labels.length > 8 ? 40 : 0, width: 150 }, { name: 'predicted', nameGap: 30, splitLine: { show: true, interval: 0, lineStyle: { color: theme('line') } } }),
-    yAxis: labelAxis(labels, {}, { name: 'true', inverse: true, splitLine: { show: true, interval: 0, lineStyle: { color: theme('line') } } }),
+    xAxis: labelAxis(labels, { rotate: crowded() ? 35 : 0 }, { name: 'predicted', nameGap: 30, splitLine: lines() }),
+    yAxis: labelAxis(labels, {}, { name: 'true', inverse: true, splitLine: lines() }),
     tooltip: {
       formatter: ({ data }) => tip(`${data.count} rows`, [
         ['true', labels[data.gold]],

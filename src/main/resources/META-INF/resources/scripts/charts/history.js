@@ -5,11 +5,15 @@ import { axis, margins, theme, tip } from './chart.js';
 export function drawHistory(chart, board, chosen) {
   const scored = board.trials.filter((trial) => trial.score != null && trial.ended != null).sort((a, b) => a.ended - b.ended);
   if (scored.length === 0) return chart.clear('No trial has a score yet.');
-  const better = board.maximize ? Math.max : Math.min;
-  const record = [];
-  for (const trial of scored.filter(({ rank }) => rank != null)) {
-    record.push([1000 * trial.ended, better(trial.score, record.at(-1)?.[1] ?? trial.score)]);
+  const leaders = [];
+  for (const trial of scored) {
+    if (trial.rank != null && trial.rank < (leaders.at(-1)?.rank ?? Infinity)) leaders.push(trial);
   }
+  // A stroke of its own for each leader, since a rise of under a pixel would be skipped and slant the line.
+  const record = leaders.flatMap(({ ended, score: best }, index) => {
+    const next = leaders[index + 1] ?? { ended: scored.at(-1).ended, score: best };
+    return [[1000 * ended, null], [1000 * ended, best], [1000 * next.ended, best], [1000 * next.ended, next.score]];
+  });
   chart.draw(() => ({
     grid: margins({ top: 22 }),
     xAxis: axis({ type: 'time', name: 'ended at', boundaryGap: ['4%', '4%'], splitLine: { show: false } }),
@@ -21,7 +25,7 @@ export function drawHistory(chart, board, chosen) {
       ]),
     },
     series: [
-      { type: 'line', step: 'end', data: record, showSymbol: false, silent: true, color: theme('scale-3'), lineStyle: { width: 2 } },
+      { type: 'line', data: record, showSymbol: false, silent: true, color: theme('scale-3'), lineStyle: { width: 2 } },
       {
         type: 'scatter',
         color: theme('series-0'),

@@ -1,17 +1,23 @@
 import { compare, number, score, setting, trialName } from '../format.js';
+import { color } from './echarts.js';
 import { Chart, smallText, theme, tip } from './chart.js';
 
 const MAX_LISTED_NUMBERS = 5;
-/** From this ratio of its ends, a positive range is drawn logarithmically. */
-const WIDE_RANGE = 20;
+const WIDE_RANGE = 10;
+const BRUSH_OPACITY = 0.25;
+
+/** Whether sorted numbers span a wide range, whose middle their median is nearer to on a logarithmic axis. */
+function looksLogarithmic(numbers) {
+  const [low, median, high] = [numbers[0], numbers[numbers.length >> 1], numbers.at(-1)];
+  const offCentre = (scale) => Math.abs((scale(median) - scale(low)) / (scale(high) - scale(low)) - 0.5);
+  return low > 0 && high / low >= WIDE_RANGE && offCentre(Math.log) < offCentre(Number);
+}
 
 /** An axis that suits a parameter's values, and where on it a value lies. */
 function scaleOf(name, values) {
   const numbers = [...new Set(values.filter((value) => value != null))];
   if (numbers.length > MAX_LISTED_NUMBERS && numbers.every((value) => typeof value === 'number')) {
-    const [low, high] = [Math.min, Math.max].map((pick) => numbers.reduce((a, b) => pick(a, b)));
-    const type = low > 0 && high / low >= WIDE_RANGE ? 'log' : 'value';
-    return { name, type, place: (value) => value ?? null };
+    return { name, type: looksLogarithmic(numbers.sort(compare)) ? 'log' : 'value', place: (value) => value ?? null };
   }
   const data = [...new Set(values.toSorted(compare).map(setting))];
   return { name, type: 'category', data, place: (value) => data.indexOf(setting(value)) };
@@ -31,7 +37,7 @@ function axisOption({ name, type, data }, dim, width) {
     axisLine: { lineStyle: { color: theme('axis') } },
     axisTick: { show: false },
     axisLabel: { ...smallText(), ...halo, color: theme('text'), fontSize: 10.5, margin: 5, width, overflow: 'truncate', formatter: label },
-    areaSelectStyle: { width: 16, color: theme('accent'), borderColor: theme('accent'), opacity: 0.25 },
+    areaSelectStyle: { width: 16, color: theme('accent'), borderColor: theme('accent'), opacity: BRUSH_OPACITY },
   };
 }
 
@@ -47,6 +53,11 @@ export class Parallel {
     this.chart.echarts.on('axisareaselected', ({ parallelAxisId, intervals }) => {
       this.#brushed[intervals.length ? 'add' : 'delete'](parallelAxisId);
       onBrush();
+    });
+    // ECharts forgets areaSelectStyle when it draws a brush again, and makes it an opaque grey.
+    this.chart.echarts.on('finished', () => {
+      const brushes = this.chart.echarts.getZr().storage.getDisplayList().filter(({ name, style }) => name === 'main' && style.opacity !== BRUSH_OPACITY);
+      brushes.forEach((brush) => brush.setStyle({ fill: theme('accent'), stroke: theme('accent'), opacity: BRUSH_OPACITY }));
     });
     clearButton.addEventListener('click', () => {
       [...this.#brushed].forEach((parallelAxisId) => this.chart.echarts.dispatchAction({ type: 'axisAreaSelect', parallelAxisId, intervals: [] }));
@@ -72,9 +83,10 @@ export class Parallel {
       this.chart.clear(scored.length ? 'The trials do not differ in any parameter yet.' : 'No trial has a score yet.');
     }
     if (scored.length === 0 || scales.length === 0) return;
-    // The best come last, and so lie on top.
-    this.#trials = trials.filter((trial) => trial.score != null).sort((a, b) => (board.maximize ? 1 : -1) * (a.score - b.score));
-    const scores = scored.map((trial) => trial.score).sort((a, b) => a - b);
+    // The best come last, and so lie on top. Colour goes by place, since one ruined trial would make all others look alike.
+    scored.sort((a, b) => (board.maximize ? 1 : -1) * (a.score - b.score));
+    const standing = new Map(scored.map((trial, index) => [trial, (index + 1) / scored.length]));
+    this.#trials = trials.filter((trial) => standing.has(trial)).sort((a, b) => standing.get(a) - standing.get(b));
     const many = this.#trials.length > 100;
     this.chart.draw(() => {
       const colours = [0, 1, 2, 3].map((step) => theme(`scale-${step}`));
@@ -82,10 +94,6 @@ export class Parallel {
       return {
         parallel: { left: 56, right: 70, top: 32, bottom: 18 },
         parallelAxis: [...scales, { name: board.metric, type: 'value' }].map((scale, dim) => axisOption(scale, dim, width)),
-        visualMap: {
-          show: false, dimension: scales.length, min: scores[0], max: scores.at(-1),
-          inRange: { color: board.maximize ? colours : colours.toReversed() },
-        },
         tooltip: {
           formatter: ({ dataIndex }) => {
             const trial = this.#trials[dataIndex];
@@ -103,6 +111,7 @@ export class Parallel {
           emphasis: { lineStyle: { width: 3.5, opacity: 1 } },
           data: this.#trials.map((trial) => ({
             run: trial.run,
+            lineStyle: { color: color.lerp(standing.get(trial), colours) },
             value: [...scales.map(({ name, place }) => place(trial.parameters[name])), trial.score],
           })),
         }],
