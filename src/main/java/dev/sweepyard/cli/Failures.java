@@ -22,7 +22,9 @@ final class Failures {
         CommandLine command = mistake.getCommandLine();
         List<String> close =
                 mistake instanceof UnmatchedArgumentException unknown ? unknown.getSuggestions() : List.of();
-        Terminal.note("error: " + mistake.getMessage() + "\n"
+        Terminal.note("error: "
+                + String.valueOf(mistake.getMessage()).replaceFirst("is not (a long|an int)$", "is not a whole number")
+                + "\n"
                 + (close.isEmpty() ? "" : "Did you mean " + close.get(0) + "? ")
                 + "See `" + command.getCommandSpec().qualifiedName() + " --help`.");
         return Main.BAD_INPUT;
