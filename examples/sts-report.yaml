@@ -2,8 +2,6 @@
 # of two. The report gives no weights for the blend, so they follow validation Pearson.
 #
 # The competition's data is not public: put its files, or any others with these columns, beside this one.
-# KR-ELECTRA and KoELECTRA publish neither model.safetensors nor tokenizer.json, so they are read from folders;
-# docs/models.md shows how to make those.
 name: sts-report
 task: similarity
 data:
@@ -21,7 +19,7 @@ parameters:
 trials:
   - name: kr-electra
     parameters:
-      model_name: ./models/KR-ELECTRA-discriminator # from snunlp/KR-ELECTRA-discriminator
+      model_name: snunlp/KR-ELECTRA-discriminator
       learning_rate: 1e-5
       epochs: 15
       batch_size: 16
@@ -30,7 +28,7 @@ trials:
       copied_pairs: 0.5
   - name: koelectra-v3
     parameters:
-      model_name: ./models/koelectra-base-v3-discriminator # from monologg/koelectra-base-v3-discriminator
+      model_name: monologg/koelectra-base-v3-discriminator
       learning_rate: 1e-6
       epochs: 20
       batch_size: 16
