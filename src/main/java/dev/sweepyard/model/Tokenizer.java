@@ -139,10 +139,13 @@ public final class Tokenizer implements AutoCloseable {
         for (int i = 0; i < sampled; i++) {
             String text = texts.get((int) ((long) i * texts.size() / sampled));
             int[] points = text.codePoints().toArray();
-            letters += Arrays.stream(points)
+            List<TextSpan> spans = split(text);
+            // What lies beyond the maximum length is not the tokenizer's fault.
+            int read = spans.stream().mapToInt(TextSpan::end).max().orElse(0);
+            letters += Arrays.stream(points, 0, read)
                     .filter(point -> !Character.isWhitespace(point))
                     .count();
-            for (TextSpan span : split(text)) {
+            for (TextSpan span : spans) {
                 if (span.id() == unknownId) {
                     String part = new String(points, span.start(), span.end() - span.start()).strip();
                     unknown.add(part, part.codePointCount(0, part.length()));

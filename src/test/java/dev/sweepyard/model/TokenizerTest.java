@@ -52,6 +52,14 @@ class TokenizerTest {
         }
     }
 
+    @Test
+    void onlyTextWithinTheMaximumLengthIsJudged() {
+        try (Tokenizer tokenizer = new Tokenizer(new ModelFiles("tiny", Folders.tokenizer("koelectra")), 8)) {
+            assertThatThrownBy(() -> tokenizer.requireKnown(List.of("Владивосток ".repeat(100))))
+                    .hasMessageContaining("100%");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"gpt2", "kogpt2"})
     void decoderHasAnEmptyFrame(String name) {
