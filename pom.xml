@@ -553,6 +553,7 @@
             <configuration>
               <excludes>
                 <exclude>dev/sweepyard/worker/**</exclude>
+                <exclude>dev/sweepyard/serving/**</exclude>
                 <exclude>dev/sweepyard/similarity/**</exclude>
                 <exclude>dev/sweepyard/relation/**</exclude>
                 <exclude>dev/sweepyard/pretraining/**</exclude>

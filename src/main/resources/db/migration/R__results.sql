@@ -138,7 +138,11 @@ from sweep s,
 lateral (select count(*) filter (where state = 'running') as running, count(*) filter (where state = 'queued') as queued,
                 (select count(*) from runnable_run where sweep_id = s.id) as runnable
          from run where sweep_id = s.id and state in ('queued', 'running')) runs
-where s.state in ('running', 'paused');
+where s.state in ('running', 'paused')
+union all
+select null, count(*) filter (where p.tries > 0), count(*)
+from errand_part p join errand e on e.id = p.errand_id where p.result is null and e.error is null
+having count(*) > 0;
 
 create or replace view results.curves as
 select t.sweep_id, r.trial_id, rs.run_id, rs.position as stage, rs.objective, m.name as metric, m.step, m.epoch, m.value

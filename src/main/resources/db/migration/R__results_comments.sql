@@ -16,7 +16,7 @@ comment on view results.label_scores is 'One row for each label that is gold or 
 comment on view results.suspect_rows is 'One row for each reason to think that a relation row is mistyped.';
 comment on view results.attempts is 'One row for each try of a worker at a run.';
 comment on view results.workers is 'One row for each worker process, past or present.';
-comment on view results.demand is 'One row for each sweep that is running or paused, with the workers that it could use.';
+comment on view results.demand is 'One row for each sweep that is running or paused, with the workers that it could use. One without a sweep stands for open predictions and exports.';
 comment on view results.dictionary is 'One row for each view, then one for each of its columns.';
 
 -- A column is explained once for all the views in which it means the same. Later lines stand over earlier ones.

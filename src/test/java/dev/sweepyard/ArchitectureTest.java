@@ -22,12 +22,13 @@ class ArchitectureTest {
             "cli api ui embedded",
             "coordinator worker reducer",
             "store messaging artifact",
+            "serving",
             "similarity relation pretraining",
             "train",
             "model tensor",
             "sweep recipe hub",
             "search data metric ensemble config");
-    private static final String REACH_DJL = "worker similarity relation pretraining train model tensor";
+    private static final String REACH_DJL = "worker serving similarity relation pretraining train model tensor";
 
     @Test
     void everyPackageIsInALayer() {

@@ -92,11 +92,8 @@ public final class Fixtures {
     }
 
     public static RunInputs run(TaskDefinition task, ModelFiles model, Settings point, Splits splits) {
-        ModelConfig config = model.config();
-        Settings settings = Recipe.resolve(
-                task,
-                point.with(TrainingParameters.MODEL_NAME, model.name()),
-                new PinnedModel(model.name(), "", config.layers(), config.maxLength(), 0, 0));
+        Settings settings =
+                Recipe.resolve(task, point.with(TrainingParameters.MODEL_NAME, model.name()), pinned(model));
         return new RunInputs(
                 task,
                 settings,
@@ -106,6 +103,11 @@ public final class Fixtures {
                 length ->
                         TOKENIZERS.computeIfAbsent(model.folder() + "/" + length, key -> new Tokenizer(model, length)),
                 NO_TRANSLATOR);
+    }
+
+    public static PinnedModel pinned(ModelFiles model) {
+        ModelConfig config = model.config();
+        return new PinnedModel(model.name(), "", config.layers(), config.maxLength(), 0, 0);
     }
 
     public static double[] doubles(JsonNode array) {

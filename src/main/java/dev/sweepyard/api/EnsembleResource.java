@@ -1,5 +1,6 @@
 package dev.sweepyard.api;
 
+import dev.sweepyard.recipe.Submission;
 import dev.sweepyard.data.TextFile;
 import dev.sweepyard.reducer.Ensembles;
 import dev.sweepyard.store.Ensemble;
@@ -55,9 +56,9 @@ public class EnsembleResource {
 
     @GET
     @Path("{ensemble}/predictions")
-    @Produces(SubmissionFile.MEDIA_TYPE)
+    @Produces(Submission.MEDIA_TYPE)
     @Operation(summary = "An ensemble's submission file")
-    public String predictions(String ensemble) throws IOException {
-        return SubmissionFile.write(ensembles.submission(Ensemble.named(ensemble)));
+    public String predictions(String ensemble) {
+        return ensembles.submission(Ensemble.named(ensemble));
     }
 }

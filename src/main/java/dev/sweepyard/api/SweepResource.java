@@ -1,5 +1,6 @@
 package dev.sweepyard.api;
 
+import dev.sweepyard.recipe.Submission;
 import dev.sweepyard.coordinator.Submissions;
 import dev.sweepyard.reducer.Ensembles;
 import dev.sweepyard.store.Datasets;
@@ -127,12 +128,12 @@ public class SweepResource {
 
     @GET
     @Path("{sweep}/predictions")
-    @Produces(SubmissionFile.MEDIA_TYPE)
+    @Produces(Submission.MEDIA_TYPE)
     @Transactional
     @Operation(summary = "The submission file of a sweep's ensemble")
     public String predictions(String sweep) throws IOException {
         Ensemble ensemble = Ensemble.ofSweep(Sweep.named(sweep).id)
                 .orElseThrow(() -> new NotFound("ensemble yet for the sweep", sweep));
-        return SubmissionFile.write(ensembles.submission(ensemble));
+        return ensembles.submission(ensemble);
     }
 }

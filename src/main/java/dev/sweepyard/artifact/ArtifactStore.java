@@ -1,5 +1,9 @@
 package dev.sweepyard.artifact;
 
+import java.util.ArrayList;
+import com.google.common.collect.ConcurrentHashMultiset;
+import dev.sweepyard.store.Conflict;
+import com.google.common.collect.Multiset;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.sweepyard.config.ServerConfig;
@@ -23,6 +27,8 @@ public class ArtifactStore {
     public record Written<T>(T result, long checksum) {}
 
     private final BlobStore blobs;
+    private final Multiset<String> onLoan = ConcurrentHashMultiset.create();
+    private volatile List<String> trainingKeys = List.of();
 
     @jakarta.inject.Inject
     ArtifactStore(ServerConfig config) throws IOException {
@@ -76,7 +82,47 @@ public class ArtifactStore {
 
     /** Frees local disk of all copies but those of these stages. */
     public void keepCopiesOf(List<String> stageKeys) throws IOException {
-        blobs.trimCopies(name -> stageKeys.stream().anyMatch(name::startsWith));
+        trainingKeys = List.copyOf(stageKeys);
+        trim();
+    }
+
+    /** For a thread other than the training one: the copies that it fetches or writes stay until it closes this. */
+    public Loan loan() {
+        return new Loan();
+    }
+
+    /** Files on loan. */
+    public final class Loan implements AutoCloseable {
+        private final List<String> names = new ArrayList<>();
+
+        public Path fetch(String name, @Nullable Long checksum) throws IOException {
+            hold(name);
+            return ArtifactStore.this
+                    .fetch(name, checksum)
+                    .orElseThrow(() -> new Conflict("The artifact " + name + " is gone or damaged."));
+        }
+
+        public <T> Written<T> put(String name, Function<Path, T> writer) throws IOException {
+            hold(name);
+            return ArtifactStore.this.put(name, writer);
+        }
+
+        @Override
+        public void close() throws IOException {
+            names.forEach(onLoan::remove);
+            trim();
+        }
+
+        private void hold(String name) {
+            synchronized (ArtifactStore.this) {
+                names.add(name);
+                onLoan.add(name);
+            }
+        }
+    }
+
+    private synchronized void trim() throws IOException {
+        blobs.trimCopies(name -> Stream.concat(trainingKeys.stream(), onLoan.stream()).anyMatch(name::startsWith));
     }
 
     private static long checksum(Path file) throws IOException {

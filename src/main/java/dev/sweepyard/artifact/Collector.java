@@ -1,5 +1,6 @@
 package dev.sweepyard.artifact;
 
+import dev.sweepyard.store.Errands;
 import dev.sweepyard.store.Retention;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.io.IOException;
@@ -9,15 +10,18 @@ import java.io.UncheckedIOException;
 @ApplicationScoped
 public class Collector {
     private final Retention retention;
+    private final Errands errands;
     private final ArtifactStore artifacts;
 
-    Collector(Retention retention, ArtifactStore artifacts) {
+    Collector(Retention retention, Errands errands, ArtifactStore artifacts) {
+ this.errands = errands;
         this.retention = retention;
         this.artifacts = artifacts;
     }
 
     /** A file goes after the rows that call it present, and before the row that remembers it. */
     public void collect() {
+        errands.deleteExpired();
         retention.releaseUnkept();
         try {
             for (String name : retention.unreferenced()) {

@@ -96,7 +96,7 @@ final class S3Store implements BlobStore {
     }
 
     @Override
-    public Optional<Path> fetch(String name) throws IOException {
+    public synchronized Optional<Path> fetch(String name) throws IOException {
         if (copies.fetch(name).isEmpty()) {
             copies.delete(name);
             Path partial = scratch(name);

@@ -11,6 +11,7 @@ import dev.sweepyard.data.Json;
 import dev.sweepyard.embedded.Ports;
 import dev.sweepyard.ui.DashboardLink;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
@@ -40,6 +41,10 @@ final class ApiClient {
         UnreachableException(String message, @Nullable Throwable cause) {
             super(message, cause);
         }
+    }
+
+    interface Download {
+        void read(InputStream body) throws IOException;
     }
 
     private final URI server;
@@ -108,6 +113,13 @@ final class ApiClient {
         return send(request(path).GET());
     }
 
+    /** For an answer of any size. */
+    void download(String path, Download reader) throws IOException {
+        try (InputStream body = open(request(path).GET())) {
+            reader.read(body);
+        }
+    }
+
     String send(String method, String path, String contentType, String body) throws IOException {
         return send(request(path)
                 .header("Content-Type", contentType + "; charset=utf-8")
@@ -143,9 +155,19 @@ final class ApiClient {
     }
 
     private String send(HttpRequest.Builder request) throws IOException {
-        HttpResponse<String> response;
+        return text(open(request));
+    }
+
+    private static String text(InputStream body) throws IOException {
+        try (body) {
+            return new String(body.readAllBytes(), UTF_8);
+        }
+    }
+
+    private InputStream open(HttpRequest.Builder request) throws IOException {
+        HttpResponse<InputStream> response;
         try {
-            response = http.send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));
+            response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
         } catch (IOException | InterruptedException e) {
             throw new UnreachableException(
                     "The server at " + server + " does not answer"
@@ -163,7 +185,7 @@ final class ApiClient {
         boolean explained =
                 response.headers().firstValue("Content-Type").orElse("").contains("problem+json");
         String detail = explained
-                ? Json.read(response.body(), Problem.class).detail()
+                ? Json.read(text(response.body()), Problem.class).detail()
                 : server + " answered HTTP " + response.statusCode() + ".";
         if (response.statusCode() / 100 == 4) {
             throw new BadInputException(detail);

@@ -6,6 +6,8 @@ import com.google.common.collect.Lists;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.hub.HubSettings;
 import dev.sweepyard.hub.Models;
+import dev.sweepyard.hub.PinnedModel;
+import dev.sweepyard.recipe.RunReference;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.search.Distribution;
 import dev.sweepyard.search.Hyperband;
@@ -13,6 +15,8 @@ import dev.sweepyard.sweep.DataReport;
 import dev.sweepyard.sweep.SweepData;
 import dev.sweepyard.sweep.SweepFile;
 import dev.sweepyard.sweep.TrialPreview;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +69,11 @@ final class CheckCommand implements Callable<Integer> {
         TrialPreview preview = TrialPreview.of(
                 file,
                 file.pinModels(
-                        models, sweep.folder(), Optional.of(sweep.folder().getRoot()), Map.of()));
+                        models,
+                        CheckCommand::pinOnServer,
+                        sweep.folder(),
+                        Optional.of(sweep.folder().getRoot()),
+                        Map.of()));
 
         List<String> notices = Stream.of(
                         file.notices(),
@@ -92,6 +100,14 @@ final class CheckCommand implements Callable<Integer> {
         // Last, where the tables cannot push them off the screen.
         notices.forEach(notice -> Terminal.note("notice: " + notice));
         return 0;
+    }
+
+    private static PinnedModel pinOnServer(RunReference run) {
+        try (ServerOnDemand server = ServerOnDemand.withoutWorkers()) {
+            return server.client().get("runs/" + run.run() + "/model?tapt=" + run.tapt(), PinnedModel.class);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static void print(SweepFile file, Findings findings) {

@@ -9,12 +9,12 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -34,21 +34,13 @@ final class InitCommand implements Callable<Integer> {
     @Nullable
     String model;
 
-    @Option(
-            names = "--encoding",
-            defaultValue = "utf-8",
-            description = "The data's, such as cp949. Default: ${DEFAULT-VALUE}.")
-    String encoding;
-
-    @Option(
-            names = "--column",
-            paramLabel = "OURS=THEIRS",
-            description = "The data's heading for a column, as in label=grade.")
-    Map<String, String> columns = new LinkedHashMap<>();
+    @Mixin
+    DialectFlags dialect;
 
     @Override
     public Integer call() throws IOException {
-        DataFile rows = DataFile.at(data, data.toString(), new Dialect(Dialect.encodingNamed(encoding), Map.of()));
+        DataFile rows =
+                DataFile.at(data, data.toString(), new Dialect(Dialect.encodingNamed(dialect.encoding), Map.of()));
         Path folder = Files.createDirectories(LocalSweep.folderOf(out)).toRealPath();
         String name = model != null && Files.isDirectory(Path.of(model))
                 ? Path.of(model).toRealPath().toString()
@@ -57,7 +49,10 @@ final class InitCommand implements Callable<Integer> {
             Files.writeString(
                     out,
                     FirstSweep.write(
-                            rows, folder.relativize(data.toRealPath()).toString(), Optional.ofNullable(name), columns),
+                            rows,
+                            folder.relativize(data.toRealPath()).toString(),
+                            Optional.ofNullable(name),
+                            dialect.columns),
                     StandardOpenOption.CREATE_NEW);
         } catch (FileAlreadyExistsException e) {
             throw new BadInputException(out + " exists. Choose another file with --out.", e);

@@ -32,6 +32,8 @@ import picocli.CommandLine.ScopeType;
             DeleteCommand.class,
             PinCommand.class,
             EnsembleCommand.class,
+            PredictCommand.class,
+            ExportCommand.class,
             SqlCommand.class,
             SchemaCommand.class,
             CompletionCommand.class

@@ -18,10 +18,15 @@ final class OutputFolder {
 
     /** Called before any long work, so that a bad folder shows at once. */
     void prepare() {
+        if (folder != null) {
+            create(folder);
+        }
+    }
+
+    static Path create(Path folder) {
         try {
-            if (folder != null) {
-                Files.createDirectories(folder);
-            }
+            Files.createDirectories(folder);
+            return folder;
         } catch (IOException e) {
             throw new BadInputException(
                     "--out " + folder + " is a file, or cannot be created. Give a folder that you can write to.", e);

@@ -29,6 +29,11 @@ final class ServerOnDemand implements AutoCloseable {
 
     /** For commands that only read or blend results, and so need no worker. */
     static ServerOnDemand withoutWorkers() throws IOException {
+        return forResults(0);
+    }
+
+    /** For commands that are of no use in a home where nothing has run. */
+    static ServerOnDemand forResults(int workers) throws IOException {
         Home home = Home.fromEnvironment();
         if (Environment.get("SWEEPYARD_URL").isEmpty()
                 && home.read(ApiClient.TOKEN_FILE).isEmpty()
@@ -36,7 +41,7 @@ final class ServerOnDemand implements AutoCloseable {
             throw new IOException("No sweep has run in " + home.path()
                     + " yet. Start with `sweepyard run`, or set SWEEPYARD_HOME or SWEEPYARD_URL.");
         }
-        return new ServerOnDemand("--workers=0");
+        return new ServerOnDemand("--workers=" + workers);
     }
 
     ApiClient client() throws IOException {

@@ -91,6 +91,11 @@ public class Lifecycle {
             if (sweep.isActive()) {
                 throw new Conflict("Sweep " + sweep.id + " is " + sweep.state + ". Cancel it first.");
             }
+            List<Long> dependants = deletions.builtOn(sweep.id);
+            if (!dependants.isEmpty()) {
+                throw new Conflict("Runs of sweep " + sweep.id + " are the model of the sweeps " + dependants
+                        + ". Delete those first.");
+            }
             List<String> ensembles = deletions.namedEnsembles(sweep.id);
             if (!ensembles.isEmpty() && !withEnsembles) {
                 throw new Conflict("These ensembles draw on sweep " + sweep.id + ": " + String.join(", ", ensembles)

@@ -88,7 +88,8 @@ class TrialPlanner {
                 sweep.spaceRevision == 1
                         ? sweep.searchSeed
                         : Seeds.derive(sweep.searchSeed, "space", sweep.spaceRevision));
-        History history = history(sweep, file.task());
+        Map<String, PinnedModel> models = sweep.pinnedModels();
+        History history = history(sweep, file.task(), models);
         long repeatLimit = search.map(Search::repeatLimit).orElse(0L);
         for (long repeats = -file.picked().size(); repeats <= repeatLimit; repeats++) {
             Optional<Point> point = file.point(sweep.nextPoint, search, history);
@@ -96,7 +97,7 @@ class TrialPlanner {
                 break;
             }
             sweep.nextPoint++;
-            Resolved resolved = Resolved.of(file.task(), point.get(), sweep.pinnedModels());
+            Resolved resolved = Resolved.of(file.task(), point.get(), models);
             String fingerprint = resolved.fingerprint();
             if (!standings.hasTried(sweep.id, fingerprint)) {
                 if (sweep.spaceRevision == 1 || !runs.revive(sweep, fingerprint)) {
@@ -109,7 +110,7 @@ class TrialPlanner {
         return false;
     }
 
-    private History history(Sweep sweep, TaskDefinition task) {
+    private History history(Sweep sweep, TaskDefinition task, Map<String, PinnedModel> models) {
         Supplier<List<Observation>> observations = Suppliers.memoize(() -> standings.observations(sweep));
         return new History() {
             @Override
@@ -119,7 +120,7 @@ class TrialPlanner {
 
             @Override
             public boolean isNew(Map<String, JsonNode> point) {
-                return !standings.hasTried(sweep.id, fingerprint(sweep, task, new Point(null, point)));
+                return !standings.hasTried(sweep.id, Resolved.of(task, new Point(null, point), models).fingerprint());
             }
         };
     }

@@ -8,6 +8,7 @@ import dev.sweepyard.hub.PinnedModel;
 import dev.sweepyard.recipe.DataPlan;
 import dev.sweepyard.store.NotFound;
 import dev.sweepyard.store.Sweep;
+import dev.sweepyard.store.Targets;
 import dev.sweepyard.sweep.SweepFile;
 import dev.sweepyard.sweep.TrialPreview;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -24,9 +25,11 @@ class Vetting {
     record Passed(Map<String, PinnedModel> models, List<String> notices) {}
 
     private final ServerConfig config;
+    private final Targets targets;
     private final Models models = new Models(HubSettings.from(System.getenv()));
 
-    Vetting(ServerConfig config) {
+    Vetting(ServerConfig config, Targets targets) {
+        this.targets = targets;
         this.config = config;
     }
 
@@ -38,7 +41,7 @@ class Vetting {
      */
     Passed check(SweepFile file, Optional<Path> base, Map<String, PinnedModel> known) {
         Path folder = base.or(config::modelRoot).orElse(Path.of(""));
-        Map<String, PinnedModel> pinned = file.pinModels(models, folder, config.modelRoot(), known);
+        Map<String, PinnedModel> pinned = file.pinModels(models, targets::pin, folder, config.modelRoot(), known);
         TrialPreview preview = TrialPreview.of(file, pinned);
         if (config.translationUrl().isEmpty()
                 && preview.trials().values().stream().anyMatch(file.task()::needsTranslator)) {

@@ -12,12 +12,13 @@ public interface Bundle {
 
     /** In the native build, refuses with what it lacks and what to do about that. */
     static Bundle find(String wanted, String remedy) {
+        return load("dev.sweepyard.embedded.FullBundle", Bundle.class, wanted, remedy);
+    }
+
+    /** Any class that the native build leaves out. By name, so that nothing else in the application links to it. */
+    static <T> T load(String name, Class<T> type, String wanted, String remedy) {
         try {
-            // By name, so that nothing else in the application links to the servers' classes.
-            return Class.forName("dev.sweepyard.embedded.FullBundle")
-                    .asSubclass(Bundle.class)
-                    .getDeclaredConstructor()
-                    .newInstance();
+            return Class.forName(name).asSubclass(type).getDeclaredConstructor().newInstance();
         } catch (ClassNotFoundException e) {
             throw new BadInputException(
                     "The native build has no " + wanted + ". " + remedy + ", or use the JVM build.", e);

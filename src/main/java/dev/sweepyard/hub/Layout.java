@@ -11,7 +11,11 @@ final class Layout {
     private static final String INDEX = ".index.json";
     /** The preferred first. */
     private static final ImmutableList<String> WEIGHTS = ImmutableList.of(
-            ModelFiles.WEIGHTS, ModelFiles.WEIGHTS + INDEX, "pytorch_model.bin", "pytorch_model.bin" + INDEX);
+            ModelFiles.WEIGHTS,
+            ModelFiles.WEIGHTS + INDEX,
+            "pytorch_model.bin",
+            "pytorch_model.bin" + INDEX,
+            ModelFiles.OWN_WEIGHTS);
 
     private Layout() {}
 

@@ -90,6 +90,11 @@ public record ModelConfig(
      */
     public record Pooling(boolean byMaximum, boolean firstApart, boolean dropsLast, boolean queriesOnly) {}
 
+    /** How many weights the matrices of one layer have. */
+    public long layerWeights() {
+        return width * (4L * width + 2L * feedForwardWidth);
+    }
+
     /** The longest input, in tokens. */
     public int maxLength() {
         return positions - firstPosition;

@@ -5,9 +5,12 @@ import java.util.List;
 
 /** A folder that holds a pretrained model. */
 public record ModelFiles(String name, Path folder) {
-    static final String CONFIG = "config.json";
-    static final String TOKENIZER = "tokenizer.json";
-    static final String WEIGHTS = "model.safetensors";
+    public static final String CONFIG = "config.json";
+    public static final String TOKENIZER = "tokenizer.json";
+    public static final String WEIGHTS = "model.safetensors";
+    /** The weights of an exported run that Transformers would compute differently. */
+    public static final String OWN_WEIGHTS = "sweepyard.safetensors";
+
 
     public ModelConfig config() {
         return ModelConfig.read(folder.resolve(CONFIG), name);

@@ -99,7 +99,7 @@ public final class Models {
                 revision,
                 config.layers(),
                 config.maxLength(),
-                config.width() * (4L * config.width() + 2L * config.feedForwardWidth()),
+                config.layerWeights(),
                 (long) config.vocabulary() * config.embeddingWidth());
     }
 

@@ -10,6 +10,16 @@ package dev.sweepyard.hub;
  */
 public record PinnedModel(
         String source, String revision, int layers, int maxLength, long layerWeights, long tableWeights) {
+    /** Of a folder, only the last part of its path. */
+    public String shortName() {
+        return inFolder() ? source.substring(source.lastIndexOf('/') + 1) : source;
+    }
+
+    /** A run's name has a colon, which no hub name has. */
+    public boolean onHub() {
+        return !inFolder() && !source.contains(":");
+    }
+
     boolean inFolder() {
         return source.startsWith("/");
     }

@@ -1,5 +1,6 @@
 package dev.sweepyard.messaging;
 
+import java.util.Map;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.store.Lease;
 import dev.sweepyard.store.Sql;
@@ -49,6 +50,11 @@ public class Outbox {
     @Transactional(Transactional.TxType.MANDATORY)
     public void sendJob(Workers.Free worker, Lease lease) {
         write(new Entry(Topics.JOBS, worker.partition(), worker.id(), Json.write(lease)));
+    }
+
+    @Transactional(Transactional.TxType.MANDATORY)
+    public void sendErrand(Workers.Free worker, long errand) {
+        write(new Entry(Topics.JOBS, worker.partition(), worker.id(), Json.write(Map.of("errand", errand))));
     }
 
     void start(@Observes StartupEvent event) {

@@ -3,7 +3,7 @@ package dev.sweepyard.model;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.sweepyard.data.BadInputException;
-import dev.sweepyard.hub.ModelConfig;
+import dev.sweepyard.data.Json;
 import dev.sweepyard.hub.ModelFiles;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
@@ -12,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -26,18 +28,27 @@ public record EntityVocabulary(int subject, int object) {
     /** {@code [PAD]}, {@code [UNK]} and {@code [MASK]} come first, in an order that varies between checkpoints. */
     private static final int LEADING_SPECIALS = 3;
 
-    /** From the model's {@link #FILE} if that is at hand. It can be 439 MB, so pretrained models do without it. */
     public static EntityVocabulary of(ModelFiles model) {
-        ModelConfig.Entities table = model.config().entities().orElseThrow();
-        Path file = model.folder().resolve(FILE);
-        if (Files.isRegularFile(file)) {
-            return read(file, table.vocabulary());
-        }
-        return Scope.call(
-                        () -> twinRows(new Checkpoint(model, List.of()).get(TABLE, table.vocabulary(), table.width())))
+        return find(model)
                 .orElseThrow(() -> new BadInputException(
                         "The weights of %s do not show which entities are %s and %s, as it has been fine-tuned. Put it in a folder together with its %s."
                                 .formatted(model.name(), SUBJECT, OBJECT, FILE)));
+    }
+
+    /** From the model's {@link #FILE} if that is at hand. It can be 439 MB, so pretrained models do without it. */
+    public static Optional<EntityVocabulary> find(ModelFiles model) {
+        Path file = model.folder().resolve(FILE);
+        return model.config()
+                .entities()
+                .flatMap(table -> Files.isRegularFile(file)
+                        ? Optional.of(read(file, table.vocabulary()))
+                        : Scope.call(() -> twinRows(
+                                new Checkpoint(model, List.of()).get(TABLE, table.vocabulary(), table.width()))));
+    }
+
+    /** A {@link #FILE} of just these two, for a model whose weights no longer show them. */
+    public void write(Path folder) throws IOException {
+        Files.writeString(folder.resolve(FILE), Json.write(new TreeMap<>(Map.of(SUBJECT, subject, OBJECT, object))));
     }
 
     /** LUKE's authors make {@code [MASK2]} after pretraining, as a copy of {@code [MASK]} in the fourth row or the last. */

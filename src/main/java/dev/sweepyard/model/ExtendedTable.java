@@ -11,6 +11,8 @@ import java.util.stream.IntStream;
 
 /** Word embeddings with what a task adds to them. The additions are new, so they train even if the rest is frozen. */
 public final class ExtendedTable implements WordTable {
+    public static final String ADDED_TOKENS = "added_token_embeddings.weight";
+
     /**
      * What a task adds to the embeddings.
      *
@@ -36,7 +38,7 @@ public final class ExtendedTable implements WordTable {
                         name, DataType.FLOAT32, () -> initializer.matrix(name, rows, width), rows, width));
         this.pretrained = pretrained;
         this.vocabulary = config.vocabulary();
-        this.tokens = table.apply("added_token_embeddings.weight", additions.tokens());
+        this.tokens = table.apply(ADDED_TOKENS, additions.tokens());
         this.roles = table.apply("role_embeddings.weight", additions.roles());
     }
 

@@ -1,5 +1,9 @@
 package dev.sweepyard.model;
 
+import java.util.Map;
+import dev.sweepyard.tensor.Scope;
+import java.util.stream.Stream;
+import java.util.TreeMap;
 import dev.sweepyard.hub.ModelConfig;
 import dev.sweepyard.tensor.DataType;
 import dev.sweepyard.tensor.Tensor;
@@ -13,6 +17,10 @@ import java.util.stream.IntStream;
  * decoupled weight decay they all shrink alike: one weight, which starts at 1 and gets no gradient either, tracks that.
  */
 public final class UsedRowsTable implements WordTable {
+    private static final String IDS = ".used_ids";
+    private static final String ROWS = ".used_rows";
+    private static final String SCALE = ".unused_scale";
+
     private final Tensor original; // [vocabulary, width], mapped from its file
     private final int[] usedIds; // ascending
     private final Weight usedRows;
@@ -34,15 +42,15 @@ public final class UsedRowsTable implements WordTable {
      */
     UsedRowsTable(WeightSet weights, String table, int vocabulary, int width, IntStream ids) {
         String module = table.substring(0, table.lastIndexOf('.'));
-        String idsName = module + ".used_ids";
-        String rowsName = module + ".used_rows";
+        String idsName = module + IDS;
+        String rowsName = module + ROWS;
         int[] earlierIds = weights.source().indices(idsName);
         BitSet used = new BitSet();
         IntStream.concat(Arrays.stream(earlierIds), ids).forEach(used::set);
         usedIds = used.get(0, vocabulary).stream().toArray();
         original = weights.source().get(table, vocabulary, width);
         unusedScale =
-                weights.loadOrCreate(module + ".unused_scale", DataType.FLOAT32, Initializer.constant(1, 1, 1), 1, 1);
+                weights.loadOrCreate(module + SCALE, DataType.FLOAT32, Initializer.constant(1, 1, 1), 1, 1);
         usedRows = weights.loadOrCreate(
                 rowsName,
                 DataType.FLOAT32,
@@ -58,8 +66,30 @@ public final class UsedRowsTable implements WordTable {
         weights.record(idsName, usedIds);
     }
 
+    /** Every tensor of a checkpoint as Transformers would hold it: a table that was saved in this form is whole again. */
+    public static Map<String, Tensor> merged(Checkpoint checkpoint) {
+        Map<String, Tensor> tensors = new TreeMap<>();
+        checkpoint.names().stream()
+                .filter(name -> Stream.of(IDS, ROWS, SCALE).noneMatch(name::endsWith))
+                .forEach(name -> {
+                    String module = name.replaceFirst("\\.weight$", "");
+                    Tensor stored = checkpoint.stored(name);
+                    tensors.put(
+                            name,
+                            !checkpoint.has(module + ROWS)
+                                    ? stored
+                                    : Scope.keep(() -> stored.to(DataType.FLOAT32)
+                                            .times(checkpoint.stored(module + SCALE))
+                                            .withRows(checkpoint.stored(module + IDS), checkpoint.stored(module + ROWS))));
+                });
+        return tensors;
+    }
+
     @Override
     public Tensor lookup(int[] ids) {
+        if (usedIds.length == 0) {
+            return decayedRows(ids);
+        }
         int[] rows = rowsOf(ids);
         Tensor found = usedRows.value()
                 .rows(Tensor.indices(

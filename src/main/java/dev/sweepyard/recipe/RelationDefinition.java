@@ -242,19 +242,4 @@ public final class RelationDefinition implements TaskDefinition {
     public String splitKey(Row row) {
         return row.input(RelationInput.SENTENCE);
     }
-
-    @Override
-    public List<List<String>> submission(
-            List<Row> rows, double[][] predictions, List<Row> train, Labels labels, OptionalInt decimals) {
-        List<List<String>> lines = new ArrayList<>(List.of(List.of("id", "pred_label", "probs")));
-        for (int i = 0; i < rows.size(); i++) {
-            lines.add(List.of(
-                    rows.get(i).id(),
-                    labels.names().get(ClassificationMetrics.argmax(predictions[i])),
-                    Arrays.stream(predictions[i])
-                            .mapToObj(share -> Decimals.write(share, decimals))
-                            .collect(Collectors.joining(", ", "[", "]"))));
-        }
-        return lines;
-    }
 }

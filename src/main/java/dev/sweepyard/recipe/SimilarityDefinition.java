@@ -205,16 +205,4 @@ public final class SimilarityDefinition implements TaskDefinition {
     public String splitKey(Row row) {
         return sentences(row).stream().sorted().collect(Collectors.joining("\0"));
     }
-
-    @Override
-    public List<List<String>> submission(
-            List<Row> rows, double[][] predictions, List<Row> train, Labels labels, OptionalInt decimals) {
-        DoubleSummaryStatistics range = Arrays.stream(Row.gold(train)).summaryStatistics();
-        List<List<String>> lines = new ArrayList<>(List.of(List.of(ID, "target")));
-        for (int i = 0; i < rows.size(); i++) {
-            double value = Math.max(range.getMin(), Math.min(range.getMax(), predictions[i][0]));
-            lines.add(List.of(rows.get(i).id(), Decimals.write(value, decimals)));
-        }
-        return lines;
-    }
 }

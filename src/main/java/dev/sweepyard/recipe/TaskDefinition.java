@@ -51,6 +51,19 @@ public interface TaskDefinition {
         new RowReader(this, each).read(file, inputColumns(file.dialect()));
     }
 
+    /** As {@link #readInputs}, in parts that are large enough to sort by length and small enough to hold. */
+    default void readInputParts(DataFile file, Consumer<List<Row>> each) {
+        List<Row> part = new ArrayList<>();
+        readInputs(file, row -> {
+            if (part.size() == Predictor.PART_ROWS) {
+                each.accept(List.copyOf(part));
+                part.clear();
+            }
+            part.add(row);
+        });
+        each.accept(part);
+    }
+
     /** A row to predict, from an object such as a JSON file holds. Without an id it gets its position, from 0. */
     default Row readInput(JsonNode object, int position, Dialect dialect) {
         Cells cells = Table.record(object, new Place("The request", "row", position + 1L), inputColumns(dialect));
@@ -129,10 +142,6 @@ public interface TaskDefinition {
 
     /** Rows with equal keys may not lie on both sides of a split. */
     String splitKey(Row row);
-
-    /** The lines of a submission file, header first. */
-    List<List<String>> submission(
-            List<Row> rows, double[][] predictions, List<Row> train, Labels labels, OptionalInt decimals);
 
     default List<Parameter<?>> parameters() {
         Map<String, Parameter<?>> byName = new LinkedHashMap<>();

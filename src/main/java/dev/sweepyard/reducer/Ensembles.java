@@ -1,5 +1,6 @@
 package dev.sweepyard.reducer;
 
+import dev.sweepyard.recipe.Submission;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Longs;
@@ -62,18 +63,16 @@ public class Ensembles {
                 order.sweeps().stream().map(Sweep::named).distinct().toList(), Optional.of(order.name()), order.rule());
     }
 
-    /** The lines of the submission file: the predictions on test or, if there is none, on validation. */
-    public List<List<String>> submission(Ensemble ensemble) {
+    /** The submission file: the predictions on test or, if there is none, on validation. */
+    public String submission(Ensemble ensemble) {
         Sweep sweep = Sweep.findById(ensemble.sweepId);
         TaskDefinition task = Tasks.named(sweep.task);
         Splits splits = sweep.dataPlan().load(task, datasets::rows);
         Split split = splits.test().isEmpty() ? Split.VALIDATION : Split.TEST;
-        return task.submission(
-                split.rows(splits),
-                predictions.ofEnsemble(ensemble.id, split),
-                datasets.rows(sweep.dataPlan().train()),
-                splits.labels(),
-                ensemble.decimals == null ? OptionalInt.empty() : OptionalInt.of(ensemble.decimals));
+        Submission submission = datasets.submission(sweep, ensemble.decimals);
+        return submission.header()
+                + submission.lines(
+                        split.rows(splits).stream().map(Row::id).toList(), predictions.ofEnsemble(ensemble.id, split));
     }
 
     /** In place of the one from any earlier end of the sweep. */

@@ -39,7 +39,7 @@ final class RelationEncoder {
     private final int firstAddedId;
 
     RelationEncoder(RunInputs run) {
-        this(run, newTokens(run), run.model().config().vocabulary());
+        this(run, newTokens(run.settings(), run.splits().train()), run.model().config().vocabulary());
     }
 
     RelationEncoder(RunInputs run, List<String> addedTokens, int firstAddedId) {
@@ -52,9 +52,9 @@ final class RelationEncoder {
     }
 
     /** The markers of the training rows, and last one that stands for those of entity types that they lack. */
-    static List<String> newTokens(RunInputs run) {
-        MarkerStyle style = run.settings().get(RelationDefinition.MARKER);
-        List<String> markers = run.splits().train().stream()
+    static List<String> newTokens(Settings settings, List<Row> train) {
+        MarkerStyle style = settings.get(RelationDefinition.MARKER);
+        List<String> markers = train.stream()
                 .flatMap(row -> Markers.mark(RelationInput.of(row), style).stream())
                 .filter(Piece::added)
                 .map(Piece::text)

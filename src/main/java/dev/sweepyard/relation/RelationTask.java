@@ -1,5 +1,6 @@
 package dev.sweepyard.relation;
 
+import dev.sweepyard.hub.ModelConfig;
 import com.google.common.base.Suppliers;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Holdout;
@@ -40,7 +41,7 @@ public final class RelationTask implements Task {
     public RelationTask(RunInputs run, Groundwork groundwork) {
         this(
                 run,
-                factsOf(run),
+factsOf(run.settings(), run.model().config(), run.splits().train()),
                 run.settings().get(RelationDefinition.AUGMENT)
                         ? Optional.of(new Rewording(run, groundwork))
                         : Optional.empty());
@@ -58,11 +59,10 @@ public final class RelationTask implements Task {
         this.rewording = rewording;
     }
 
-    public static TrainingFacts factsOf(RunInputs run) {
+    public static TrainingFacts factsOf(Settings settings, ModelConfig config, List<Row> train) {
         return new TrainingFacts(
-                RelationEncoder.newTokens(run),
-                run.model().config().vocabulary(),
-                AllowedLabels.combinations(keptRows(run)));
+                RelationEncoder.newTokens(settings, train),
+                config.vocabulary(), AllowedLabels.combinations(keptRows(settings, train)));
     }
 
     @Override
@@ -133,7 +133,7 @@ public final class RelationTask implements Task {
     }
 
     private List<Example> prepareExamples() {
-        List<Row> kept = keptRows(run);
+        List<Row> kept = keptRows(run.settings(), run.splits().train());
         List<Row> rows = Stream.concat(kept.stream(), rewording.stream().flatMap(maker -> maker.copies(kept).stream()))
                 .toList();
         return Example.of(
@@ -143,13 +143,12 @@ public final class RelationTask implements Task {
                 run.settings());
     }
 
-    private static List<Row> keptRows(RunInputs run) {
-        List<Row> train = run.splits().train();
+    private static List<Row> keptRows(Settings settings, List<Row> train) {
         List<Integer> dropped = new ArrayList<>();
-        if (run.settings().get(RelationDefinition.DROP_LABEL_CONFLICTS)) {
+        if (settings.get(RelationDefinition.DROP_LABEL_CONFLICTS)) {
             dropped.addAll(RelationAudit.labelConflicts(train));
         }
-        if (run.settings().get(RelationDefinition.DROP_TYPE_CONFLICTS)) {
+        if (settings.get(RelationDefinition.DROP_TYPE_CONFLICTS)) {
             dropped.addAll(RelationAudit.typeConflicts(train));
         }
         List<Row> kept = Holdout.without(train, dropped);

@@ -1,5 +1,10 @@
 package dev.sweepyard.store;
 
+import dev.sweepyard.recipe.DataPlan;
+import dev.sweepyard.data.Labels;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.sweepyard.recipe.Submission;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
@@ -74,6 +79,12 @@ public class Datasets {
 
     public DataReport report(Sweep sweep) {
         return DataReport.of(Tasks.named(sweep.task), sweep.dataPlan(), this::rows);
+    }
+
+    public Submission submission(Sweep sweep, @Nullable Integer decimals) {
+        DataPlan data = sweep.dataPlan();
+        return Submission.of(
+                sweep.task, rows(data.train()), Objects.requireNonNullElse(data.labels(), Labels.NONE), decimals);
     }
 
     private List<Row> load(String id) {

@@ -23,6 +23,14 @@ public class Deletions {
                 String.class, "select name from " + ENSEMBLES + " and not automatic order by id", sweep, sweep);
     }
 
+    /** The other sweeps that have one of its runs as their model. */
+    public List<Long> builtOn(long sweep) {
+        return sql.values(
+                Long.class,
+                "select distinct b.sweep_id from base_run b join run r on r.id = b.run_id where r.sweep_id = ? and b.sweep_id <> r.sweep_id order by 1",
+                sweep);
+    }
+
     /** The collector then finds its files unreferenced. */
     public void delete(long sweep) {
         sql.update("delete from " + ENSEMBLES, sweep, sweep);

@@ -20,6 +20,11 @@ public class Retention {
         sql.update("insert into artifact values (?, ?) on conflict do nothing", artifact, lease.attempt());
     }
 
+    /** As {@link #expect}, for a file that stays as long as its errand. */
+    public void expectOfErrand(String artifact, long errand) {
+        sql.update("insert into artifact (name, errand_id) values (?, ?) on conflict do nothing", artifact, errand);
+    }
+
     public void forget(String artifact) {
         sql.update("delete from artifact where name = ?", artifact);
     }
@@ -58,6 +63,7 @@ public class Retention {
                             or rs.stage_id = s.id and (
                                 rs.kind in ('tapt', 'decoding') and s.reusable
                                 or (select pinned from trial where id = r.trial_id)
+                                or r.id in (select run_id from base_run)
                                 or not exists (select from unkept_trial u where u.trial_id = r.trial_id)
                                    and rs.kind <> 'first_pass' and (rs.position <= r.best_stage or rs.kind = 'decoding'
                                        or (select ended_at is null and shares_stages from sweep where id = r.sweep_id)))))
@@ -69,6 +75,7 @@ public class Retention {
         return sql.values(String.class, """
                 select name from artifact f
                 where not exists (select from stage s where s.checkpoint = f.name and not s.collected)
+                and not exists (select from errand where id = f.errand_id)
                 and (exists (select from stage s where s.checkpoint = f.name)
                      or not exists (select from attempt a where a.id = f.attempt_id and a.active))
                 and not exists (select from stage s join run_stage rs on rs.stage_id = s.id join run r on r.id = rs.run_id

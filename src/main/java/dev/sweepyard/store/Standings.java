@@ -31,8 +31,8 @@ public class Standings {
         return Duration.ofMillis(sql.value(Long.class, """
                 select coalesce(1000 * extract(epoch from sum(upper(stretch) - lower(stretch))), 0)::bigint
                 from unnest((select range_agg(tstzrange(a.started_at, greatest(a.started_at, least(a.ended_at, a.lease_until, now()))))
-                             from attempt a join run r on r.id = a.run_id join trial t on t.id = r.trial_id
-                             where t.sweep_id = ? and a.started_at is not null)) stretch
+                             from attempt a join run r on r.id = a.run_id
+                             where r.sweep_id = ? and a.started_at is not null)) stretch
                 """, sweep).orElseThrow());
     }
 

@@ -1,5 +1,6 @@
 package dev.sweepyard.store;
 
+import dev.sweepyard.data.Json;
 import dev.sweepyard.config.ServerConfig;
 import dev.sweepyard.hub.PinnedModel;
 import dev.sweepyard.recipe.Precision;
@@ -77,6 +78,18 @@ public class Workers {
                 where alive_until > now() and not exists (select from attempt a where a.worker_id = w.id and a.active)
                 order by alive_until desc
                 """);
+    }
+
+    public void isWarmFor(String worker, Target target) {
+        sql.update("update worker set warm_for = ? where id = ?", Json.fingerprint(target.members()), worker);
+    }
+
+    /** Every live worker, busy or not: first those that have the target loaded, then those that are not training. */
+    public List<Free> byReadinessFor(Target target) {
+        return sql.list(Free.class, """
+                select * from worker w where alive_until > now()
+                order by warm_for is distinct from ?, exists (select from attempt a where a.worker_id = w.id and a.active), id
+                """, Json.fingerprint(target.members()));
     }
 
     public int countOn(String host) {

@@ -6,6 +6,7 @@ import dev.sweepyard.data.Spelling;
 import dev.sweepyard.hub.Models;
 import dev.sweepyard.hub.PinnedModel;
 import dev.sweepyard.recipe.Parameter;
+import dev.sweepyard.recipe.RunReference;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.Tasks;
 import dev.sweepyard.recipe.ValueType;
@@ -25,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -150,15 +152,22 @@ public record SweepFile(
     /**
      * Fixes each of the file's models to its present content. It may ask the model hub.
      *
+     * @param runs pins a model that is a run of this server
      * @param base the folder that relative model folders start from
      * @param folderRoot where model folders may lie; empty if they may not be used
      * @param known models that stay as they were pinned
      */
     public Map<String, PinnedModel> pinModels(
-            Models hub, Path base, Optional<Path> folderRoot, Map<String, PinnedModel> known) {
+            Models hub,
+            Function<RunReference, PinnedModel> runs,
+            Path base,
+            Optional<Path> folderRoot,
+            Map<String, PinnedModel> known) {
         Map<String, PinnedModel> pinned = new TreeMap<>(known);
-        models.forEach((model, field) ->
-                pinned.computeIfAbsent(model, missing -> field.locate(() -> hub.pin(model, base, folderRoot))));
+        models.forEach((model, field) -> pinned.computeIfAbsent(
+                model,
+                missing -> field.locate(
+                        () -> RunReference.parse(model).map(runs).orElseGet(() -> hub.pin(model, base, folderRoot)))));
         return pinned;
     }
 

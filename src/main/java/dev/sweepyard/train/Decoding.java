@@ -1,5 +1,8 @@
 package dev.sweepyard.train;
 
+import com.google.common.collect.Maps;
+import dev.sweepyard.metric.Metric;
+import java.util.stream.Stream;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.tensor.Scope;
 import java.io.IOException;
@@ -13,6 +16,12 @@ public final class Decoding {
     private static final String FITTED = "fitted_";
 
     private Decoding() {}
+
+    /** The fitted values, which a stage's metrics hold beside its scores. */
+    public static Map<String, Double> fittedAmong(Map<String, Double> metrics) {
+        return Maps.filterKeys(
+                metrics, name -> Stream.of(Metric.VALIDATION, Metric.TEST, FITTED).noneMatch(name::startsWith));
+    }
 
     public static StageResult run(StageInputs stage, Task task, double[][] validation, double[][] test) {
         RunInputs run = stage.run();

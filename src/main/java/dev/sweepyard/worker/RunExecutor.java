@@ -1,5 +1,6 @@
 package dev.sweepyard.worker;
 
+import dev.sweepyard.serving.TaskKind;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -42,12 +43,6 @@ import java.util.function.Supplier;
 /** Takes a run through its stages, computing those that nobody has computed before. */
 @ApplicationScoped
 class RunExecutor {
-    private static final ImmutableMap<String, BiFunction<RunInputs, Groundwork, Task>> TASKS = ImmutableMap.of(
-            SimilarityDefinition.NAME,
-            (run, groundwork) -> new SimilarityTask(run),
-            RelationDefinition.NAME,
-            RelationTask::new);
-
     private final Runs runs;
     private final Predictions predictions;
     private final Supplies supplies;
@@ -165,7 +160,7 @@ class RunExecutor {
                     paths(lineage.parents(Kind.TAPT)),
                     () -> bestPredictions(Kind.FIRST_PASS, Split.VALIDATION),
                     job::checkStaying);
-            return requireNonNull(TASKS.get(spec.task())).apply(inputs.get().with(settings), groundwork);
+            return TaskKind.of(Tasks.named(spec.task())).toTrain().apply(inputs.get().with(settings), groundwork);
         }
 
         private double[][] bestPredictions(Kind kind, Split split) {

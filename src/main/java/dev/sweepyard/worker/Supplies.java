@@ -1,5 +1,6 @@
 package dev.sweepyard.worker;
 
+import dev.sweepyard.serving.Tokenizers;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
@@ -37,17 +38,15 @@ import java.util.function.Supplier;
 class Supplies {
     private static final int KEPT_TOKENIZERS = 2;
 
-    private record TokenizerKey(String revision, int maxLength) {}
-
     private final Datasets datasets;
     private final Workers workers;
     private final Translations translations;
     private final ServerConfig config;
-    private final Models models = new Models(HubSettings.from(System.getenv()));
-    // A large tokenizer takes a second to load, and the next run most often has the same one. Least recent first.
-    private final Map<TokenizerKey, Tokenizer> tokenizers = new LinkedHashMap<>(4, 1, true);
+    private final StoredRuns storedRuns;
+    private final Tokenizers tokenizers = new Tokenizers(KEPT_TOKENIZERS);
 
-    Supplies(Datasets datasets, Workers workers, Translations translations, ServerConfig config) {
+    Supplies(Datasets datasets, Workers workers, Translations translations, ServerConfig config, StoredRuns storedRuns) {
+this.storedRuns = storedRuns;
         this.datasets = datasets;
         this.workers = workers;
         this.translations = translations;
@@ -58,7 +57,7 @@ class Supplies {
         TaskDefinition task = Tasks.named(spec.task());
         ModelFiles model;
         try {
-            model = models.fetch(
+            model = storedRuns.model(
                     spec.model(),
                     (file, done, total) -> job.doing("downloading " + file + ": " + (done >> 20)
                             + (total > 0 ? " of " + (total >> 20) : "") + " MB"));
@@ -73,18 +72,8 @@ class Supplies {
                 splits,
                 task.objective(spec.metric(), splits.labels()),
                 model,
-                maxLength -> tokenizer(model, new TokenizerKey(spec.model().revision(), maxLength)),
+                tokenizers.of(model, spec.model().revision()),
                 (texts, source, target) -> translate(job, texts, source, target));
-    }
-
-    private Tokenizer tokenizer(ModelFiles model, TokenizerKey key) {
-        Tokenizer tokenizer = tokenizers.computeIfAbsent(key, missing -> new Tokenizer(model, key.maxLength()));
-        if (tokenizers.size() > KEPT_TOKENIZERS) {
-            Iterator<Tokenizer> oldest = tokenizers.values().iterator();
-            oldest.next().close();
-            oldest.remove();
-        }
-        return tokenizer;
     }
 
     private List<String> translate(Job job, List<String> texts, String source, String target) {

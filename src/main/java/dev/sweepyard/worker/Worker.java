@@ -50,6 +50,7 @@ class Worker {
     private final RunLog log;
     private final RunExecutor executor;
     private final MeterRegistry meters;
+    private final List<ErrandLane> lanes;
     // Kafka wakes the trainer. It also looks for itself, well within an offer's life, in case the message was lost.
     private final Loop trainer = new Loop("trainer", Duration.ofSeconds(3), this::takeJob);
     private final Loop heartbeat = new Loop("heartbeat", HEARTBEAT, this::beat);
@@ -66,7 +67,9 @@ class Worker {
             Ledger ledger,
             RunLog log,
             RunExecutor executor,
+            ErrandLane.Services errands,
             MeterRegistry meters) {
+ this.lanes = List.of(new ErrandLane(errands, id, true), new ErrandLane(errands, id, false));
         this.config = config;
         this.workers = workers;
         this.leases = leases;
@@ -85,6 +88,7 @@ class Worker {
                     id, self.device(), self.precision().name().toLowerCase(Locale.ROOT));
             Device.current().warning().ifPresent(warning -> Log.warn(warning));
             trainer.start();
+            lanes.forEach(ErrandLane::start);
             heartbeat.start();
         }
     }
@@ -95,6 +99,7 @@ class Worker {
             stopping = true;
             Optional.ofNullable(current).ifPresent(Job::leave);
             heartbeat.wake();
+            lanes.forEach(ErrandLane::stop);
             trainer.stop(config.grace());
             heartbeat.stop();
             workers.retire(id);
@@ -110,6 +115,7 @@ class Worker {
     void onJob(@Observes Inbox.JobNotice notice) {
         if (notice.worker().equals(id)) {
             trainer.wake();
+            lanes.forEach(ErrandLane::wake);
         }
     }
 
@@ -122,6 +128,7 @@ class Worker {
             ledger.join(profile.get());
             advertised = true;
         }
+        lanes.forEach(ErrandLane::renew);
         Job job = current;
         if (job == null) {
             return;
@@ -204,22 +211,10 @@ class Worker {
                         lease.run(),
                         lease.attempt(),
                         Throwables.getStackTraceAsString(e).strip());
-                ledger.fail(lease, cause(e));
+                ledger.fail(lease, Failures.cause(e));
             });
             return "failed";
         }
-    }
-
-    private static String cause(Throwable failure) {
-        Throwable root = Throwables.getRootCause(failure);
-        if (String.valueOf(root.getMessage()).contains("No space left on device")) {
-            return "The worker's disk is full. Free some space, then use `sweepyard retry`.";
-        } else if (failure instanceof OutOfTensorMemoryException) {
-            return "The model does not fit in the worker's memory. " + failure.getMessage();
-        }
-        // libtorch's message ends with its cause, after a listing of the script.
-        List<String> lines = root.toString().strip().lines().toList();
-        return lines.get(failure instanceof EngineException ? lines.size() - 1 : 0);
     }
 
     private Workers.Profile describe() {

@@ -70,18 +70,9 @@ class RunSpecTest {
 
     @Test
     void submissionIsClippedToTheLabelRangeAndRoundedOnRequest() {
-        List<Row> rows = Fixtures.learnableRows(3, 0);
-        assertThat(Fixtures.SIMILARITY.submission(
-                        rows,
-                        Fixtures.column(-0.3, 2.345, 5.2),
-                        Fixtures.rows("train"),
-                        Labels.NONE,
-                        OptionalInt.of(1)))
-                .containsExactly(
-                        List.of("id", "target"),
-                        List.of("row-0", "0.0"),
-                        List.of("row-1", "2.3"),
-                        List.of("row-2", "5.0"));
+        Submission submission = Submission.of("similarity", Fixtures.rows("train"), Labels.NONE, 1);
+        assertThat(submission.header() + submission.lines(List.of("a", "b", "c"), Fixtures.column(-0.3, 2.345, 5.2)))
+                .isEqualTo("id,target\na,0.0\nb,2.3\nc,5.0\n");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.sweepyard.system;
 
+import java.util.concurrent.Callable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -44,12 +45,13 @@ class FaultIT {
     @Test
     void everyTrialEndsOnceWithWhatAnUndisturbedOneGives() throws IOException, SQLException {
         Map<String, String> settings = Map.of(
-                "SWEEPYARD_SAVE_INTERVAL", "500ms", "OMP_NUM_THREADS", "1", "JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+                "SWEEPYARD_SAVE_INTERVAL", "200ms", "OMP_NUM_THREADS", "1", "JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         try (Installation yard = new Installation(folder, settings);
                 Cluster cluster = new Cluster(
                         yard, List.of("coordinator", "coordinator", "reducer", "reducer", "worker", "worker"))) {
             submit(yard, cluster);
             awaitCalm(cluster);
+            killAfterASavepoint(yard, cluster);
             int count = Integer.getInteger("faults", FAULTS.size());
             for (String fault : Stream.generate(() -> Seeds.shuffled(FAULTS, random))
                     .flatMap(List::stream)
@@ -118,10 +120,9 @@ class FaultIT {
                 cluster.members(kind).get(random.nextInt(cluster.members(kind).size()));
         cluster.awaitUp(victim);
         if (kind.equals("worker")) {
-            awaitEarlyInARun(yard, cluster, victim);
+            awaitWhileBusy(yard, cluster, () -> trains(cluster, victim, "stage = 1 and step between 1 and 150"));
         }
-        // So that at least one fault is sure to hit a run that is under way.
-        Uninterruptibles.sleepUninterruptibly(action.equals("TERM") ? Duration.ZERO : pause);
+        Uninterruptibles.sleepUninterruptibly(pause);
         if (action.equals("freeze")) {
             victim.freeze(away);
         } else {
@@ -129,7 +130,28 @@ class FaultIT {
         }
     }
 
-    private void awaitEarlyInARun(Installation yard, Cluster cluster, Cluster.Member worker) {
+    /** A stage here lasts only a few save intervals, so every random fault may come before a first savepoint. This one cannot. */
+    private void killAfterASavepoint(Installation yard, Cluster cluster) throws IOException {
+        Cluster.Member worker = cluster.members("worker").get(0);
+        String saved = "savepoint_step > 0 and step < steps - 20";
+        awaitWhileBusy(yard, cluster, () -> {
+            if (!trains(cluster, worker, saved)) {
+                return false;
+            }
+            // Held still for a second look, as it may have ended the stage since the first.
+            worker.signal("STOP");
+            boolean caught = trains(cluster, worker, saved);
+            worker.signal(caught ? "KILL" : "CONT");
+            return caught;
+        });
+    }
+
+    private static boolean trains(Cluster cluster, Cluster.Member worker, String stage) throws IOException, SQLException {
+        return cluster.column("select worker_id from workers join stages using (run_id) where " + stage).stream()
+                .anyMatch(worker.output()::contains);
+    }
+
+    private void awaitWhileBusy(Installation yard, Cluster cluster, Callable<Boolean> condition) {
         await().atMost(Installation.PATIENCE)
                 .pollInterval(Duration.ofMillis(30))
                 .pollInSameThread()
@@ -139,11 +161,7 @@ class FaultIT {
                             .isEmpty()) {
                         submit(yard, cluster);
                     }
-                    return cluster
-                            .column(
-                                    "select worker_id from workers join stages using (run_id) where stage = 1 and step between 1 and 150")
-                            .stream()
-                            .anyMatch(worker.output()::contains);
+                    return condition.call();
                 });
     }
 

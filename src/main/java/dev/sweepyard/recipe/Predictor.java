@@ -1,0 +1,25 @@
+package dev.sweepyard.recipe;
+
+import java.util.List;
+import java.nio.file.Path;
+import dev.sweepyard.data.Row;
+/** An exported folder, loaded in this process. The native build has no implementation. */
+public interface Predictor extends AutoCloseable {
+    /** The file that makes a folder an export. */
+    String MANIFEST = "sweepyard.json";
+
+    int PART_ROWS = 8192;
+
+    Submission submission();
+
+    /** [rows][outputs] */
+    double[][] predict(List<Row> rows);
+
+    @Override
+    void close();
+
+    /** Opens exported folders. */
+    interface Loader {
+        Predictor open(Path folder);
+    }
+}

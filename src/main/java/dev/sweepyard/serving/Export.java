@@ -1,0 +1,102 @@
+package dev.sweepyard.serving;
+
+import dev.sweepyard.train.RunInputs;
+import dev.sweepyard.train.Task;
+import java.util.ArrayList;
+import java.io.BufferedOutputStream;
+import java.util.zip.Deflater;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.sweepyard.data.Json;
+import dev.sweepyard.train.LibraryInput;
+import java.util.List;
+import java.util.Map;
+import com.google.common.io.MoreFiles;
+import java.nio.file.Path;
+import com.google.common.io.RecursiveDeleteOption;
+import java.util.stream.Stream;
+import dev.sweepyard.recipe.Submission;
+import java.util.function.Supplier;
+import java.io.UncheckedIOException;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+/** Writes a run, a TAPT stage or an ensemble as a folder that needs no server. An ensemble's runs are folders within it. */
+public record Export(String name, Submission submission, Map<String, Double> metrics, List<Export.Member> members) {
+    public record Member(double weight, ModelCard.Origin origin, Supplier<TrainedRun> run) {}
+
+    /** Returns the file. The folder is made under scratch, and moved into the zip a run at a time. */
+    public Path writeZip(Path file, Path scratch) {
+        try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
+            // Weights do not compress.
+            zip.setLevel(Deflater.NO_COMPRESSION);
+            Path folder = Files.createTempDirectory(Files.createDirectories(scratch), "export");
+            try {
+                write(folder, () -> moveInto(zip, folder));
+            } finally {
+                MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return file;
+    }
+
+    /** The callback hears whenever the files so far are complete. */
+    void write(Path folder, Runnable completed) throws IOException {
+        if (members.size() == 1) {
+            writeRun(members.get(0), folder);
+        } else {
+            List<Manifest.Member> written = new ArrayList<>();
+            for (Member member : members) {
+                String own = "run-" + member.origin().run().run();
+                written.add(new Manifest.Member(
+                        own, member.weight(), writeRun(member, Files.createDirectory(folder.resolve(own)))));
+                completed.run();
+            }
+            new Manifest(Manifest.FORMAT, submission, written).write(folder);
+            Files.writeString(folder.resolve(ModelCard.FILE), ModelCard.ofEnsemble(this, written));
+        }
+        completed.run();
+    }
+
+    private TrainedRun.Description writeRun(Member member, Path folder) throws IOException {
+        TrainedRun run = member.run().get();
+        ModelWriter model = new ModelWriter(run, folder);
+        if (member.origin().run().tapt()) {
+            model.writeLanguageModel();
+            Files.writeString(folder.resolve(ModelCard.FILE), ModelCard.ofTapt(member.origin(), run));
+            return run.description();
+        }
+        LibraryInput input;
+        List<String> differences;
+        try (Tokenizers tokenizers = new Tokenizers(1)) {
+            RunInputs inputs = run.inputs(tokenizers);
+            Task task = run.task(inputs);
+            input = task.libraryInput();
+            differences = ModelWriter.differencesFromTransformers(inputs, task);
+        }
+        TrainedRun.Description exported = run.description();
+        if (differences.isEmpty()) {
+            model.writeClassifier(input);
+            exported = exported.withTokenizer(Json.fingerprint(exported.tokenizer(), exported.facts().addedTokens(), input.normalizers()));
+        } else {
+            model.writeForSweepyardOnly();
+        }
+        new Manifest(Manifest.FORMAT, submission, List.of(new Manifest.Member(".", 1, exported))).write(folder);
+        Files.writeString(
+                folder.resolve(ModelCard.FILE), ModelCard.ofRun(member.origin(), run, submission, input, differences));
+        return exported;
+    }
+
+    private static void moveInto(ZipOutputStream zip, Path folder) {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                zip.putNextEntry(new ZipEntry(folder.relativize(file).toString()));
+                Files.copy(file, zip);
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.sweepyard.serving;
+
+import dev.sweepyard.data.BadInputException;
+import java.io.IOException;
+import dev.sweepyard.data.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.nio.file.Path;
+import dev.sweepyard.recipe.Predictor;
+import dev.sweepyard.recipe.Submission;
+/** The {@code sweepyard.json} of an exported folder. */
+record Manifest(int format, Submission submission, List<Member> members) {
+    static final int FORMAT = 1;
+
+    /** The folder is relative to the manifest's. */
+    record Member(String folder, double weight, TrainedRun.Description run) {}
+
+    static Manifest read(Path folder) {
+        Path file = folder.resolve(Predictor.MANIFEST);
+        try {
+            JsonNode json = Json.MAPPER.readTree(file.toFile());
+            if (json.path("format").asInt() != FORMAT) {
+                throw new BadInputException(file + " has the format '" + json.path("format").asText()
+                        + "', and this version of Sweepyard reads " + FORMAT + ".");
+            }
+            return Json.MAPPER.treeToValue(json, Manifest.class);
+        } catch (IOException e) {
+            throw new BadInputException(file + " is damaged. Export it again.", e);
+        }
+    }
+
+    void write(Path folder) throws IOException {
+        Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(folder.resolve(Predictor.MANIFEST).toFile(), this);
+    }
+}
