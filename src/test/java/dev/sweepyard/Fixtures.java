@@ -16,8 +16,10 @@ import dev.sweepyard.recipe.Splits;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.Tasks;
 import dev.sweepyard.recipe.TrainingParameters;
+import dev.sweepyard.serving.TaskKind;
 import dev.sweepyard.tensor.Safetensors;
 import dev.sweepyard.train.RunInputs;
+import dev.sweepyard.train.Task;
 import dev.sweepyard.train.Translator;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -108,6 +110,10 @@ public final class Fixtures {
     public static PinnedModel pinned(ModelFiles model) {
         ModelConfig config = model.config();
         return new PinnedModel(model.name(), "", config.layers(), config.maxLength(), 0, 0);
+    }
+
+    public static Task task(RunInputs run) {
+        return TaskKind.of(run.definition()).toTrain().apply(run, Relations.NO_GROUNDWORK);
     }
 
     public static double[] doubles(JsonNode array) {

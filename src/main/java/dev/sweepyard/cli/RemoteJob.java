@@ -1,12 +1,12 @@
 package dev.sweepyard.cli;
 
-import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.store.Errands;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Sees a prediction or an export through on the server. */
 final class RemoteJob {
@@ -18,7 +18,12 @@ final class RemoteJob {
     static Errands.Status collect(ApiClient api, String started, ApiClient.Download reader) throws IOException {
         Errands.Status job = Json.read(started, Errands.Status.class);
         String path = "jobs/" + job.id();
-        Runnable drop = () -> drop(api, path);
+        AtomicBoolean dropped = new AtomicBoolean();
+        Runnable drop = () -> {
+            if (!dropped.getAndSet(true)) {
+                drop(api, path);
+            }
+        };
         Runtime.getRuntime().addShutdownHook(new Thread(drop));
         try (RowProgress progress = new RowProgress()) {
             for (; !job.ended(); job = api.get(path, Errands.Status.class)) {

@@ -100,7 +100,8 @@ public final class Models {
                 config.layers(),
                 config.maxLength(),
                 config.layerWeights(),
-                (long) config.vocabulary() * config.embeddingWidth());
+                (long) config.vocabulary() * config.embeddingWidth(),
+                config.limitations());
     }
 
     private static String hashFolder(ModelFiles model) throws IOException {

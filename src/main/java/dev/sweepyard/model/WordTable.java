@@ -7,8 +7,6 @@ import java.util.List;
 
 /** The word embeddings. */
 public interface WordTable {
-    String NAME = "embeddings.word_embeddings.weight";
-
     /** [ids] to [ids, width], in fp32. */
     Tensor lookup(int[] ids);
 

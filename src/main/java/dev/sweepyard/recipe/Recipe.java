@@ -54,6 +54,7 @@ public final class Recipe {
         if (settings.get(TrainingParameters.HEAD_BATCH_NORM) && settings.get(TrainingParameters.BATCH_SIZE) < 2) {
             throw new BadInputException("head_batch_norm needs a batch_size of 2 or more.");
         }
+        new ModelFit(settings, model.limitations()).check();
         task.stageParameters().expand(settings).forEach(task::check);
     }
 

@@ -2,6 +2,7 @@ package dev.sweepyard.recipe;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.data.Json;
+import dev.sweepyard.hub.Limitation;
 import dev.sweepyard.hub.PinnedModel;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,7 +68,8 @@ public record RunSpec(String task, Settings settings, PinnedModel model, DataPla
         String key = Json.fingerprint(ENGINE_VERSION, model.revision(), settings.get(TrainingParameters.PRECISION));
         if (settings.get(TaptParameters.EPOCHS) > 0) {
             key = Json.fingerprint(key, task, pretrainingData(), settings.only(TaptParameters.ALL));
-            stages.add(new Stage(Kind.TAPT, key, "mlm", settings));
+            String objective = model.limitations().contains(Limitation.CANNOT_FILL_MASKS) ? "next_token" : "mlm";
+            stages.add(new Stage(Kind.TAPT, key, objective, settings));
         }
         Optional<Settings> firstPass = definition.firstPass(settings);
         if (firstPass.isPresent()) {

@@ -15,7 +15,7 @@ public final class TaptParameters {
             "tapt_epochs",
             ValueType.whole(0, 10_000),
             0,
-            "Epochs of masked-language-model pretraining before fine-tuning.");
+            "Epochs of language-model pretraining before fine-tuning: masked tokens, or for GPT-2 the next one.");
     public static final Parameter<Double> LEARNING_RATE =
             of("tapt_learning_rate", ValueType.POSITIVE, 2e-5, "The peak rate, which then decays linearly.");
     public static final Parameter<Integer> BATCH_SIZE =

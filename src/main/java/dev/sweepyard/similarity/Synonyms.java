@@ -9,7 +9,6 @@ import dev.sweepyard.hub.ModelFiles;
 import dev.sweepyard.model.Checkpoint;
 import dev.sweepyard.model.Tokenizer;
 import dev.sweepyard.model.Tokens;
-import dev.sweepyard.model.WordTable;
 import dev.sweepyard.recipe.DataFormats;
 import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.tensor.DataType;
@@ -93,8 +92,8 @@ final class Synonyms {
 
     private static Tensor unitVectors(ModelFiles model, List<Tokens> words) {
         ModelConfig config = model.config();
-        Tensor table =
-                new Checkpoint(model, List.of()).get(WordTable.NAME, config.vocabulary(), config.embeddingWidth());
+        Tensor table = new Checkpoint(model, List.of())
+                .get(config.architecture().wordTable(), config.vocabulary(), config.embeddingWidth());
         int[] ids =
                 words.stream().flatMapToInt(word -> Arrays.stream(word.ids())).toArray();
         int[] owners = IntStream.range(0, words.size())

@@ -64,7 +64,13 @@ public class Targets {
                 .orElseThrow()
                 .key();
         return new PinnedModel(
-                reference.text(), key, base.layers(), base.maxLength(), base.layerWeights(), base.tableWeights());
+                reference.text(),
+                key,
+                base.layers(),
+                base.maxLength(),
+                base.layerWeights(),
+                base.tableWeights(),
+                base.limitations());
     }
 
     /** Earliest first. It refuses a run that lacks any of them. */

@@ -5,12 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sweepyard.Fixtures;
+import dev.sweepyard.Relations;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.hub.Architecture.TensorRole;
+import dev.sweepyard.recipe.Recipe;
+import dev.sweepyard.recipe.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,6 +66,21 @@ class ModelConfigTest {
                         .map(Architecture.GPT2::roleOf))
                 .containsExactly(
                         TensorRole.BUFFER, TensorRole.BUFFER, TensorRole.BASE, TensorRole.OTHER, TensorRole.OTHER);
+    }
+
+    @Test
+    void submissionRefusesWhatTheModelCannotDo() {
+        PinnedModel pinned = new Models(HubSettings.from(Map.of("HF_HOME", folder.toString(), "HF_HUB_OFFLINE", "1")))
+                .pin("models/gpt2", Fixtures.ROOT, Optional.of(Fixtures.ROOT));
+        PinnedModel stored = Json.read(Json.write(pinned), PinnedModel.class);
+        Settings settings = Fixtures.settings("{'model_name':'m','mlm_augmentation':true}");
+        assertThatThrownBy(() -> Recipe.resolve(Relations.TASK, settings, stored))
+                .hasMessageContaining("cannot fill in masked words");
+        assertThat(Json.read(
+                                "{\"source\":\"m\",\"revision\":\"r\",\"layers\":2,\"max_length\":8,\"layer_weights\":1,\"table_weights\":1}",
+                                PinnedModel.class)
+                        .limitations())
+                .isEmpty();
     }
 
     private ModelConfig read(String model, String change) throws IOException {

@@ -98,11 +98,7 @@ class ExportTest {
 
     static Stream<Case> taptCases() {
         return Stream.of("bert", "roberta", "electra", "distilbert", "gpt2", "luke", "funnel")
-                .map(model -> new Case(
-                        model,
-                        "tapt",
-                        "'tapt_epochs':1,'tapt_learning_rate':0.01,'head':'lstm'",
-                        true));
+                .map(model -> new Case(model, "tapt", "'tapt_epochs':1,'tapt_learning_rate':0.01,'head':'lstm'", true));
     }
 
     @BeforeAll
@@ -244,7 +240,7 @@ class ExportTest {
 
     /** Returns the last stage's result, and adds each stage's checkpoint. */
     private static StageResult train(RunInputs run, Path folder, List<Path> checkpoints) {
-        Task task = TaskKind.of(run.definition()).toTrain().apply(run, Relations.NO_GROUNDWORK);
+        Task task = Fixtures.task(run);
         DataPlan data = new DataPlan("train", "validation", 0, 0, null, null, null, 0, 0, false, null);
         StageResult result = null;
         int ordinal = 0;

@@ -10,7 +10,6 @@ import dev.sweepyard.data.DataFile;
 import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.model.Checkpoint;
-import dev.sweepyard.model.WordTable;
 import dev.sweepyard.recipe.DataFormats;
 import dev.sweepyard.recipe.SimilarityDefinition.EdaOperation;
 import dev.sweepyard.recipe.Splits;
@@ -132,7 +131,10 @@ class AugmentationTest {
         RunInputs run = Fixtures.run(Fixtures.model("xlm-roberta"), Fixtures.settings("{}"), ROWS, ROWS);
         List<String> words = List.of("커피", "영화", "기차", "버스", "바다", "하늘", "방이", "주세요");
         float[] table = Scope.call(() -> new Checkpoint(run.model(), List.of())
-                .get(WordTable.NAME, run.model().config().vocabulary(), 16)
+                .get(
+                        run.model().config().architecture().wordTable(),
+                        run.model().config().vocabulary(),
+                        16)
                 .toFloats());
         Function<String, RealVector> vector = word -> new ArrayRealVector(IntStream.range(0, 16)
                 .mapToDouble(axis -> Arrays.stream(run.tokenizers()

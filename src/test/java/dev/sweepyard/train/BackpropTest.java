@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.within;
 import dev.sweepyard.Curve;
 import dev.sweepyard.Fixtures;
 import dev.sweepyard.Parity;
+import dev.sweepyard.Relations;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.model.Pass;
-import dev.sweepyard.similarity.SimilarityTask;
 import dev.sweepyard.tensor.DataType;
 import dev.sweepyard.tensor.OutOfTensorMemoryException;
 import dev.sweepyard.tensor.Scope;
@@ -22,26 +22,33 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Out of memory, a batch goes through the encoder in parts. */
 class BackpropTest {
     private static final List<Row> ROWS = Fixtures.learnableRows(11, 1);
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "'loss':'plcc'",
-                "'head':'mlp','head_batch_norm':true",
-                "'head':'bilstm','label_weights':'inverse'",
-                "'freeze_embeddings':true,'freeze_layers':2"
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "bert       | 'loss':'plcc'",
+                "bert       | 'head':'mlp','head_batch_norm':true",
+                "bert       | 'head':'bilstm','label_weights':'inverse'",
+                "bert       | 'freeze_embeddings':true,'freeze_layers':2",
+                "distilbert | 'loss':'plcc'",
+                "gpt2       | 'loss':'plcc'",
+                "luke       | 'loss':'focal'",
+                "funnel     | 'loss':'plcc'",
+                "funnel     | 'head':'lstm'"
             })
-    void partsGiveTheWholeBatchsGradientAndLoss(String settings) {
+    void partsGiveTheWholeBatchsGradientAndLoss(String model, String settings) {
         Scope.run(() -> {
             LossMeter whole = new LossMeter();
             LossMeter parted = new LossMeter();
-            List<Tensor> expected = gradients(settings, 0, whole);
-            List<Tensor> actual = gradients(settings, 2, parted);
+            List<Tensor> expected = gradients(model, settings, 0, whole);
+            List<Tensor> actual = gradients(model, settings, 2, parted);
             // Jointly, as some tensors' gradients are only rounding noise.
             Function<List<Tensor>, Tensor> joined = all -> Tensor.concat(
                             all.stream().map(gradient -> gradient.reshape(-1)).toList())
@@ -54,14 +61,17 @@ class BackpropTest {
 
     @Test
     void whenOneRowDoesNotFitTheFailureStands() {
-        assertThatThrownBy(() -> Scope.run(() -> gradients("'seed':1", 5, new LossMeter())))
+        assertThatThrownBy(() -> Scope.run(() -> gradients("bert", "'seed':1", 5, new LossMeter())))
                 .isInstanceOf(OutOfTensorMemoryException.class);
     }
 
-    private static List<Tensor> gradients(String settings, int shortages, LossMeter losses) {
-        RunInputs run = Fixtures.run(
-                Fixtures.model("bert"), Fixtures.settings("{'precision':'fp32'," + settings + "}"), ROWS, ROWS);
-        Task task = new SimilarityTask(run);
+    private static List<Tensor> gradients(String name, String settings, int shortages, LossMeter losses) {
+        String all = "{'precision':'fp32'," + settings + "}";
+        List<Row> relations = Relations.learnable(ROWS.size(), 1);
+        RunInputs run = name.equals("luke")
+                ? Relations.run(Fixtures.model(name), all, relations, relations)
+                : Fixtures.run(Fixtures.model(name), Fixtures.settings(all), ROWS, ROWS);
+        Task task = Fixtures.task(run);
         TaskModel model =
                 TaskModel.load(new StageInputs(run, run.settings(), 0, List.of(), Path.of(""), new Curve()), task);
         AtomicInteger calls = new AtomicInteger();
@@ -76,7 +86,7 @@ class BackpropTest {
                 if (calls.incrementAndGet() <= shortages) {
                     Tensor.zeros(DataType.FLOAT32, 1L << 56); // libtorch's own failure
                 }
-                return model.forward(task.encode(ROWS), pass)
+                return model.forward(task.encode(run.splits().train()), pass)
                         .then(outputs -> task.loss(run.settings()).of(outputs, task.trainingExamples()));
             }
 

@@ -3,10 +3,10 @@ package dev.sweepyard.train;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sweepyard.Fixtures;
+import dev.sweepyard.Relations;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.pretraining.Tapt;
 import dev.sweepyard.recipe.TaptParameters;
-import dev.sweepyard.similarity.SimilarityTask;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A stage that leaves and is taken up again, at any point, gives what it would have given in one go. */
@@ -77,8 +78,29 @@ class ResumeTest {
                 "'tapt_epochs':3,'tapt_head_warmup_steps':1"
             })
     void resultCurveAndCheckpointAreEqualBitForBit(String settings) throws IOException {
-        RunInputs run = Fixtures.run(
-                Fixtures.model("electra"), Fixtures.settings("{'dropout':0.1," + settings + "}"), TRAIN, VALIDATION);
+        compare("electra", settings);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "distilbert | 'epochs':4",
+                "gpt2       | 'epochs':4,'loss':'plcc'",
+                "gpt2       | 'tapt_epochs':5",
+                "luke       | 'epochs':4",
+                "funnel     | 'epochs':4,'head':'lstm'"
+            })
+    void soAreThoseOfTheOtherArchitectures(String model, String settings) throws IOException {
+        compare(model, settings);
+    }
+
+    private void compare(String model, String settings) throws IOException {
+        String all = "{'dropout':0.1," + settings + "}";
+        RunInputs run = model.equals("luke")
+                ? Relations.run(Fixtures.model(model), all, Relations.learnable(50, 1), Relations.learnable(20, 2))
+                : Fixtures.run(Fixtures.model(model), Fixtures.settings(all), TRAIN, VALIDATION);
         Flaky steady = new Flaky(Integer.MAX_VALUE);
         StageResult whole = train(run, steady, "whole");
         Flaky flaky = new Flaky(5);
@@ -100,7 +122,7 @@ class ResumeTest {
             try {
                 return run.settings().get(TaptParameters.EPOCHS) > 0
                         ? Tapt.run(stage)
-                        : FineTuning.run(stage, new SimilarityTask(run));
+                        : FineTuning.run(stage, Fixtures.task(run));
             } catch (PreemptedException e) {
                 assertThat(listener.departures).as("it gets on").isLessThan(200);
             }
