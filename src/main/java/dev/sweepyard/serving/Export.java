@@ -1,40 +1,34 @@
 package dev.sweepyard.serving;
 
+import dev.sweepyard.data.Json;
+import dev.sweepyard.recipe.Submission;
+import dev.sweepyard.train.LibraryInput;
 import dev.sweepyard.train.RunInputs;
 import dev.sweepyard.train.Task;
-import java.util.ArrayList;
 import java.io.BufferedOutputStream;
-import java.util.zip.Deflater;
-import java.nio.file.Files;
 import java.io.IOException;
-import dev.sweepyard.data.Json;
-import dev.sweepyard.train.LibraryInput;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import com.google.common.io.MoreFiles;
-import java.nio.file.Path;
-import com.google.common.io.RecursiveDeleteOption;
-import java.util.stream.Stream;
-import dev.sweepyard.recipe.Submission;
 import java.util.function.Supplier;
-import java.io.UncheckedIOException;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+
 /** Writes a run, a TAPT stage or an ensemble as a folder that needs no server. An ensemble's runs are folders within it. */
 public record Export(String name, Submission submission, Map<String, Double> metrics, List<Export.Member> members) {
     public record Member(double weight, ModelCard.Origin origin, Supplier<TrainedRun> run) {}
 
-    /** Returns the file. The folder is made under scratch, and moved into the zip a run at a time. */
-    public Path writeZip(Path file, Path scratch) {
+    /** Returns the file. The empty folder holds one run at a time on its way into the zip. */
+    public Path writeZip(Path file, Path folder) {
         try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
             // Weights do not compress.
             zip.setLevel(Deflater.NO_COMPRESSION);
-            Path folder = Files.createTempDirectory(Files.createDirectories(scratch), "export");
-            try {
-                write(folder, () -> moveInto(zip, folder));
-            } finally {
-                MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-            }
+            write(folder, () -> moveInto(zip, folder));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -78,7 +72,8 @@ public record Export(String name, Submission submission, Map<String, Double> met
         TrainedRun.Description exported = run.description();
         if (differences.isEmpty()) {
             model.writeClassifier(input);
-            exported = exported.withTokenizer(Json.fingerprint(exported.tokenizer(), exported.facts().addedTokens(), input.normalizers()));
+            exported = exported.withTokenizer(
+                    Json.fingerprint(exported.tokenizer(), exported.facts().addedTokens(), input.normalizers()));
         } else {
             model.writeForSweepyardOnly();
         }

@@ -1,37 +1,39 @@
 package dev.sweepyard.worker;
 
-import dev.sweepyard.serving.Export;
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Suppliers;
 import dev.sweepyard.artifact.ArtifactStore;
+import dev.sweepyard.config.ServerConfig;
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Row;
+import dev.sweepyard.messaging.Loop;
+import dev.sweepyard.serving.Export;
+import dev.sweepyard.serving.Scorer;
+import dev.sweepyard.serving.TrainedRun;
 import dev.sweepyard.store.Conflict;
-import dev.sweepyard.tensor.Device;
-import java.time.Duration;
 import dev.sweepyard.store.ErrandLeases;
 import dev.sweepyard.store.Errands;
-import io.smallrye.common.net.HostName;
-import java.io.IOException;
-import java.util.List;
-import io.quarkus.logging.Log;
-import dev.sweepyard.messaging.Loop;
 import dev.sweepyard.store.NotFound;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.sweepyard.store.Outages;
-import dev.sweepyard.train.PreemptedException;
 import dev.sweepyard.store.Retention;
-import dev.sweepyard.data.Row;
-import dev.sweepyard.serving.Scorer;
-import dev.sweepyard.config.ServerConfig;
-import jakarta.inject.Singleton;
-import com.google.common.base.Stopwatch;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
 import dev.sweepyard.store.Target;
-import dev.sweepyard.tensor.Torch;
-import dev.sweepyard.serving.TrainedRun;
-import java.util.UUID;
-import java.io.UncheckedIOException;
 import dev.sweepyard.store.Workers;
+import dev.sweepyard.tensor.Device;
+import dev.sweepyard.tensor.Torch;
+import dev.sweepyard.train.PreemptedException;
+import io.quarkus.logging.Log;
+import io.smallrye.common.net.HostName;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A thread that does one errand's part after another, beside whatever the worker trains. */
 final class ErrandLane {
     private static final Duration WARM_FOR = Duration.ofMinutes(10);
@@ -128,7 +130,8 @@ final class ErrandLane {
     private Errands.Result predict(ErrandLeases.Part part, ArtifactStore.Loan loan) {
         Torch.shareCores(Math.max(1, services.workers().countOn(HostName.getQualifiedHostName())));
         List<Scorer.Member> members = part.target().members().stream()
-                .map(member -> new Scorer.Member(member.run().text(), member.weight(), () -> gather(part, member, loan)))
+                .map(member ->
+                        new Scorer.Member(member.run().text(), member.weight(), () -> gather(part, member, loan)))
                 .toList();
         return new Errands.Result(
                 part.rows().stream().map(Row::id).toList(),
@@ -146,10 +149,16 @@ final class ErrandLane {
         Export export = new Export(target.name(), target.submission(), target.metrics(), members);
         String name = "export-" + part.errand() + "-" + UUID.randomUUID() + ".zip";
         services.retention().expectOfErrand(name, part.errand());
-        long checksum = loan.put(name, file -> export.writeZip(file, services.config().home().resolve("exports"))).checksum();
-        // Again, as the collector forgets the file if the errand is deleted meanwhile.
-        services.retention().expectOfErrand(name, part.errand());
-        return new Errands.Result(List.of(), new double[0][], name, checksum);
+        Path folder = new Scratch(services.config().home().resolve("exports"), Duration.ofHours(6)).newFolder();
+        try {
+            long checksum =
+                    loan.put(name, file -> export.writeZip(file, folder)).checksum();
+            // Again, as the collector forgets the file if the errand is deleted meanwhile.
+            services.retention().expectOfErrand(name, part.errand());
+            return new Errands.Result(List.of(), new double[0][], name, checksum);
+        } finally {
+            Scratch.delete(folder);
+        }
     }
 
     private TrainedRun gather(ErrandLeases.Part part, Target.Member member, ArtifactStore.Loan loan) {

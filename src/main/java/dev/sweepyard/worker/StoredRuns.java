@@ -1,47 +1,46 @@
 package dev.sweepyard.worker;
 
-import dev.sweepyard.serving.ModelWriter;
-import dev.sweepyard.serving.ModelCard;
-import dev.sweepyard.recipe.TrainingParameters;
-import jakarta.enterprise.context.ApplicationScoped;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.sweepyard.artifact.ArtifactStore;
-import java.util.function.BiConsumer;
-import dev.sweepyard.recipe.DataPlan;
-import dev.sweepyard.store.Datasets;
-import dev.sweepyard.train.Decoding;
+import dev.sweepyard.config.ServerConfig;
 import dev.sweepyard.hub.DownloadListener;
-import java.time.Duration;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
 import dev.sweepyard.hub.HubSettings;
+import dev.sweepyard.hub.ModelFiles;
+import dev.sweepyard.hub.Models;
+import dev.sweepyard.hub.PinnedModel;
+import dev.sweepyard.recipe.DataPlan;
+import dev.sweepyard.recipe.RunReference;
+import dev.sweepyard.recipe.RunSpec;
+import dev.sweepyard.recipe.Splits;
+import dev.sweepyard.recipe.TaskDefinition;
+import dev.sweepyard.recipe.Tasks;
+import dev.sweepyard.recipe.TrainingParameters;
+import dev.sweepyard.serving.ModelCard;
+import dev.sweepyard.serving.ModelWriter;
+import dev.sweepyard.serving.TaskKind;
+import dev.sweepyard.serving.TrainedRun;
+import dev.sweepyard.store.Datasets;
+import dev.sweepyard.store.Runs;
+import dev.sweepyard.store.Targets;
+import dev.sweepyard.train.Decoding;
+import jakarta.enterprise.context.ApplicationScoped;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sweepyard.hub.ModelFiles;
-import dev.sweepyard.hub.Models;
-import com.google.common.io.MoreFiles;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.sweepyard.hub.PinnedModel;
-import com.google.common.io.RecursiveDeleteOption;
-import dev.sweepyard.recipe.RunReference;
-import dev.sweepyard.recipe.RunSpec;
-import dev.sweepyard.store.Runs;
-import dev.sweepyard.config.ServerConfig;
-import dev.sweepyard.recipe.Splits;
-import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
-import dev.sweepyard.store.Targets;
-import dev.sweepyard.recipe.TaskDefinition;
-import dev.sweepyard.serving.TaskKind;
-import dev.sweepyard.recipe.Tasks;
-import dev.sweepyard.serving.TrainedRun;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
 /** Puts finished runs together from the database, the artifact store and their pretrained models. */
 @ApplicationScoped
 class StoredRuns {
@@ -51,7 +50,7 @@ class StoredRuns {
     private final Targets targets;
     private final Datasets datasets;
     private final ArtifactStore artifacts;
-    private final Path runModels;
+    private final Scratch runModels;
     private final Models models = new Models(HubSettings.from(System.getenv()));
 
     StoredRuns(Runs runs, Targets targets, Datasets datasets, ArtifactStore artifacts, ServerConfig config) {
@@ -59,7 +58,7 @@ class StoredRuns {
         this.targets = targets;
         this.datasets = datasets;
         this.artifacts = artifacts;
-        this.runModels = config.home().resolve("run-models");
+        this.runModels = new Scratch(config.home().resolve("run-models"), UNUSED_MODEL_LIFE);
     }
 
     /** A pinned model's files. One that is itself a run is written out as a model once on each machine. */
@@ -68,15 +67,14 @@ class StoredRuns {
         if (run.isEmpty()) {
             return models.fetch(pinned, listener);
         }
-        Path folder = runModels.resolve(pinned.revision());
+        Path folder = runModels.root().resolve(pinned.revision());
         if (!Files.exists(folder)) {
-            dropUnusedModels();
-            Path partial = Files.createTempDirectory(runModels, "partial");
+            Path partial = runModels.newFolder();
             try (ArtifactStore.Loan loan = artifacts.loan()) {
                 new ModelWriter(gather(run.get(), loan, listener), partial).writeAsPretrained();
                 Files.move(partial, folder, StandardCopyOption.ATOMIC_MOVE);
             } catch (IOException | RuntimeException e) {
-                MoreFiles.deleteRecursively(partial, RecursiveDeleteOption.ALLOW_INSECURE);
+                Scratch.delete(partial);
                 // Another worker of this machine may have been quicker.
                 if (!Files.exists(folder)) {
                     throw e;
@@ -107,7 +105,10 @@ class StoredRuns {
                 new TrainedRun.Description(
                         spec.task(),
                         // A folder's path is the operator's business, and no part of an export.
-                        spec.settings().with(TrainingParameters.MODEL_NAME, spec.model().shortName()),
+                        spec.settings()
+                                .with(
+                                        TrainingParameters.MODEL_NAME,
+                                        spec.model().shortName()),
                         splits.labels(),
                         TaskKind.of(task).facts().of(spec.settings(), model.config(), splits.train()),
                         fitted,
@@ -139,16 +140,5 @@ class StoredRuns {
                 spec.model(),
                 data,
                 targets.named(reference.text()).metrics());
-    }
-
-    private void dropUnusedModels() throws IOException {
-        try (Stream<Path> folders = Files.list(Files.createDirectories(runModels))) {
-            for (Path folder : folders.toList()) {
-                if (folder.toFile().lastModified() < Instant.now().minus(UNUSED_MODEL_LIFE).toEpochMilli()
-                        && Files.exists(folder)) {
-                    MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-                }
-            }
-        }
     }
 }

@@ -76,7 +76,10 @@ class PredictIT extends SharedServer {
                 .expect(0);
         assertClose(targets(Files.readString(yard.file("alone/predictions.csv"))), stored);
         assertThat(yard.file("no-home")).doesNotExist();
-        yard.api().get("jobs/1").then().statusCode(404);
+        await().atMost(Installation.PATIENCE)
+                .untilAsserted(() -> assertThat(
+                                yard.home().resolve("artifacts").toFile().list())
+                        .noneMatch(name -> name.startsWith("export-")));
     }
 
     @Test
