@@ -1,7 +1,7 @@
 package dev.sweepyard.api;
 
-import dev.sweepyard.recipe.Submission;
 import dev.sweepyard.data.TextFile;
+import dev.sweepyard.recipe.Submission;
 import dev.sweepyard.reducer.Ensembles;
 import dev.sweepyard.store.Ensemble;
 import dev.sweepyard.store.Results;
@@ -14,7 +14,6 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.UriInfo;
-import java.io.IOException;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestResponse;

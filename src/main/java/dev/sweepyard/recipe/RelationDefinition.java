@@ -9,13 +9,9 @@ import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.metric.ClassificationMetrics;
 import dev.sweepyard.metric.Metric;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Relation extraction: a sentence and two entities in, a distribution over labels out. */

@@ -1,6 +1,5 @@
 package dev.sweepyard.reducer;
 
-import dev.sweepyard.recipe.Submission;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Longs;
@@ -12,6 +11,7 @@ import dev.sweepyard.ensemble.Panel;
 import dev.sweepyard.ensemble.Weighting;
 import dev.sweepyard.metric.Metric;
 import dev.sweepyard.recipe.Splits;
+import dev.sweepyard.recipe.Submission;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.Tasks;
 import dev.sweepyard.store.Datasets;
@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

@@ -1,22 +1,23 @@
 package dev.sweepyard.serving;
 
-import java.util.List;
-import dev.sweepyard.hub.ModelConfig;
-import dev.sweepyard.data.Row;
-import dev.sweepyard.recipe.Settings;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import dev.sweepyard.train.Groundwork;
-import com.google.common.collect.ImmutableMap;
-import dev.sweepyard.recipe.RelationDefinition;
-import dev.sweepyard.relation.RelationTask;
-import dev.sweepyard.train.RunInputs;
-import dev.sweepyard.recipe.SimilarityDefinition;
-import dev.sweepyard.similarity.SimilarityTask;
-import dev.sweepyard.train.Task;
-import dev.sweepyard.recipe.TaskDefinition;
-import dev.sweepyard.train.TrainingFacts;
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import dev.sweepyard.data.Row;
+import dev.sweepyard.hub.ModelConfig;
+import dev.sweepyard.recipe.RelationDefinition;
+import dev.sweepyard.recipe.Settings;
+import dev.sweepyard.recipe.SimilarityDefinition;
+import dev.sweepyard.recipe.TaskDefinition;
+import dev.sweepyard.relation.RelationTask;
+import dev.sweepyard.similarity.SimilarityTask;
+import dev.sweepyard.train.Groundwork;
+import dev.sweepyard.train.RunInputs;
+import dev.sweepyard.train.Task;
+import dev.sweepyard.train.TrainingFacts;
+import java.util.List;
+import java.util.function.BiFunction;
+
 /** The ways to get at a task's code, by its name. */
 public record TaskKind(
         BiFunction<RunInputs, Groundwork, Task> toTrain,

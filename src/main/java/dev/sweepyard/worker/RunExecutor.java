@@ -1,20 +1,15 @@
 package dev.sweepyard.worker;
 
-import dev.sweepyard.serving.TaskKind;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.sweepyard.pretraining.Tapt;
-import dev.sweepyard.recipe.RelationDefinition;
 import dev.sweepyard.recipe.RunSpec;
 import dev.sweepyard.recipe.RunSpec.Kind;
 import dev.sweepyard.recipe.Settings;
-import dev.sweepyard.recipe.SimilarityDefinition;
 import dev.sweepyard.recipe.Tasks;
-import dev.sweepyard.relation.RelationTask;
-import dev.sweepyard.similarity.SimilarityTask;
+import dev.sweepyard.serving.TaskKind;
 import dev.sweepyard.store.Predictions;
 import dev.sweepyard.store.Predictions.Split;
 import dev.sweepyard.store.Rungs;
@@ -37,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /** Takes a run through its stages, computing those that nobody has computed before. */
@@ -160,7 +154,9 @@ class RunExecutor {
                     paths(lineage.parents(Kind.TAPT)),
                     () -> bestPredictions(Kind.FIRST_PASS, Split.VALIDATION),
                     job::checkStaying);
-            return TaskKind.of(Tasks.named(spec.task())).toTrain().apply(inputs.get().with(settings), groundwork);
+            return TaskKind.of(Tasks.named(spec.task()))
+                    .toTrain()
+                    .apply(inputs.get().with(settings), groundwork);
         }
 
         private double[][] bestPredictions(Kind kind, Split split) {

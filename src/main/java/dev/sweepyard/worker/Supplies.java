@@ -1,20 +1,17 @@
 package dev.sweepyard.worker;
 
-import dev.sweepyard.serving.Tokenizers;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import dev.sweepyard.config.ServerConfig;
 import dev.sweepyard.data.BadInputException;
-import dev.sweepyard.hub.HubSettings;
 import dev.sweepyard.hub.ModelFiles;
-import dev.sweepyard.hub.Models;
-import dev.sweepyard.model.Tokenizer;
 import dev.sweepyard.recipe.RunSpec;
 import dev.sweepyard.recipe.Splits;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.Tasks;
 import dev.sweepyard.recipe.ValueType;
+import dev.sweepyard.serving.Tokenizers;
 import dev.sweepyard.similarity.TranslationService;
 import dev.sweepyard.store.Datasets;
 import dev.sweepyard.store.Translations;
@@ -27,8 +24,6 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -45,8 +40,9 @@ class Supplies {
     private final StoredRuns storedRuns;
     private final Tokenizers tokenizers = new Tokenizers(KEPT_TOKENIZERS);
 
-    Supplies(Datasets datasets, Workers workers, Translations translations, ServerConfig config, StoredRuns storedRuns) {
-this.storedRuns = storedRuns;
+    Supplies(
+            Datasets datasets, Workers workers, Translations translations, ServerConfig config, StoredRuns storedRuns) {
+        this.storedRuns = storedRuns;
         this.datasets = datasets;
         this.workers = workers;
         this.translations = translations;

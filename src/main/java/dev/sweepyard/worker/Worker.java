@@ -1,6 +1,5 @@
 package dev.sweepyard.worker;
 
-import ai.djl.engine.EngineException;
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import dev.sweepyard.config.Role;
@@ -16,7 +15,6 @@ import dev.sweepyard.store.RunLog;
 import dev.sweepyard.store.Runs;
 import dev.sweepyard.store.Workers;
 import dev.sweepyard.tensor.Device;
-import dev.sweepyard.tensor.OutOfTensorMemoryException;
 import dev.sweepyard.train.DivergedException;
 import dev.sweepyard.train.PreemptedException;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -69,7 +67,7 @@ class Worker {
             RunExecutor executor,
             ErrandLane.Services errands,
             MeterRegistry meters) {
- this.lanes = List.of(new ErrandLane(errands, id, true), new ErrandLane(errands, id, false));
+        this.lanes = List.of(new ErrandLane(errands, id, true), new ErrandLane(errands, id, false));
         this.config = config;
         this.workers = workers;
         this.leases = leases;
