@@ -7,7 +7,8 @@ form.addEventListener('submit', async (event) => {
   try {
     const answer = await fetch('/session', { method: 'POST', headers: { Authorization: `Bearer ${token}` } });
     if (answer.ok) return location.replace(form.dataset.next);
-    trouble.textContent = answer.status === 401 ? 'That is not this server’s token.' : `The server answered ${answer.status}.`;
+    trouble.textContent =
+      answer.status === 401 ? 'That is not this server’s token.' : `The server answered ${answer.status}.`;
   } catch {
     trouble.textContent = /^[ -~]*$/.test(token) ? 'The server does not answer.' : 'A token has only ASCII characters.';
   }

@@ -21,12 +21,17 @@ function equals(value, wanted) {
  * stands in the trial's name or parameters. Columns are those of the leaderboard.
  */
 export function parseFilter(text, columns) {
-  const terms = text.toLowerCase().replace(new RegExp(`\\s*(${OPERATOR})\\s*`, 'g'), '$1').split(/\s+/).filter(Boolean);
+  const terms = text
+    .toLowerCase()
+    .replace(new RegExp(`\\s*(${OPERATOR})\\s*`, 'g'), '$1')
+    .split(/\s+/)
+    .filter(Boolean);
   const tests = terms.map((term) => {
     const [, name, operator, wanted] = term.match(new RegExp(`^(\\w+)(${OPERATOR})(.*)$`)) ?? [];
     const column = columns.find(({ key }) => key === name);
     if (column) return (trial) => wanted === '' || COMPARISONS[operator](column.value(trial), wanted);
-    return (trial) => [trialName(trial), ...Object.values(trial.parameters).map(setting)].join(' ').toLowerCase().includes(term);
+    return (trial) =>
+      [trialName(trial), ...Object.values(trial.parameters).map(setting)].join(' ').toLowerCase().includes(term);
   });
   return (trial) => tests.every((test) => test(trial));
 }

@@ -5,7 +5,8 @@ export const score = (value) => (value == null ? NOTHING : value.toFixed(4));
 
 export function number(value, digits = 3) {
   const rounded = Number(value.toPrecision(digits));
-  if (rounded !== 0 && (Math.abs(rounded) < 1e-3 || Math.abs(value) >= 1e10)) return rounded.toExponential().replace('+', '');
+  if (rounded !== 0 && (Math.abs(rounded) < 1e-3 || Math.abs(value) >= 1e10))
+    return rounded.toExponential().replace('+', '');
   return String(Number.isInteger(value) ? value : rounded);
 }
 
@@ -33,4 +34,6 @@ export const trialName = (trial) => `Trial ${trial.id}${trial.name == null ? '' 
 
 /** Ascending, with the digits in text read as numbers. */
 export const compare = (a, b) =>
-  typeof a === 'number' && typeof b === 'number' ? a - b : setting(a).localeCompare(setting(b), 'en', { numeric: true });
+  typeof a === 'number' && typeof b === 'number'
+    ? a - b
+    : setting(a).localeCompare(setting(b), 'en', { numeric: true });

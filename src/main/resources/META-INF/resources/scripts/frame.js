@@ -11,10 +11,12 @@ byId('theme').addEventListener('click', () => {
   dispatchEvent(new Event('themechange'));
 });
 
-byId('sign-out').addEventListener('click', () => attempt(async () => {
-  await request('/session', { method: 'DELETE' });
-  location.assign('/sign-in');
-}));
+byId('sign-out').addEventListener('click', () =>
+  attempt(async () => {
+    await request('/session', { method: 'DELETE' });
+    location.assign('/sign-in');
+  }),
+);
 
 function choose(choices) {
   remember(choices);

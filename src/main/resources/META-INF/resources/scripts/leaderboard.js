@@ -14,7 +14,10 @@ function columnsOf(board, colourOf) {
     {
       key: 'trial',
       value: (trial) => trial.id,
-      cell: (trial) => [dot(colourOf(trial)), el('a', { id: `trial-${trial.id}`, href: `/runs/${trial.run}` }, trialName(trial))],
+      cell: (trial) => [
+        dot(colourOf(trial)),
+        el('a', { id: `trial-${trial.id}`, href: `/runs/${trial.run}` }, trialName(trial)),
+      ],
     },
     {
       key: 'state',
@@ -30,8 +33,17 @@ function columnsOf(board, colourOf) {
         trial.score_sd != null && el('span', { class: 'muted' }, ` ± ${score(trial.score_sd)}`),
       ],
     },
-    ...board.parameters.map((key) => ({ key, value: (trial) => trial.parameters[key], cell: (trial) => setting(trial.parameters[key]) })),
-    ...others.map((key) => ({ key, style: 'number', value: (trial) => trial.metrics[key], cell: (trial) => score(trial.metrics[key]) })),
+    ...board.parameters.map((key) => ({
+      key,
+      value: (trial) => trial.parameters[key],
+      cell: (trial) => setting(trial.parameters[key]),
+    })),
+    ...others.map((key) => ({
+      key,
+      style: 'number',
+      value: (trial) => trial.metrics[key],
+      cell: (trial) => score(trial.metrics[key]),
+    })),
     { key: 'time', style: 'number', value: seconds, cell: (trial) => duration(seconds(trial)) },
   ];
 }
@@ -49,7 +61,9 @@ export class Leaderboard {
       byId(name).value = recall(name);
       byId(name).addEventListener('input', () => this.#choose({ [name]: byId(name).value }));
     }
-    byId('compare').addEventListener('click', () => location.assign(`/compare?a=${this.#ticked[0]}&b=${this.#ticked[1]}`));
+    byId('compare').addEventListener('click', () =>
+      location.assign(`/compare?a=${this.#ticked[0]}&b=${this.#ticked[1]}`),
+    );
   }
 
   /** The board's trials that pass the filter, in the chosen order. Those without a value always come last. */
@@ -70,9 +84,12 @@ export class Leaderboard {
 
   show(trials, total) {
     byId('shown').textContent = trials.length === total ? total : `${trials.length} of ${total}`;
-    const nothing = total ? 'No trial matches. A filter has words, and comparisons of a column such as rank<=5.'
+    const nothing = total
+      ? 'No trial matches. A filter has words, and comparisons of a column such as rank<=5.'
       : 'There is no trial yet. One is made whenever a worker is free.';
-    const content = trials.length ? [this.#table(this.pageOf(trials)), ...this.#pager(trials.length)] : [emptyState(nothing)];
+    const content = trials.length
+      ? [this.#table(this.pageOf(trials)), ...this.#pager(trials.length)]
+      : [emptyState(nothing)];
     keepingPlace(byId('leaderboard'), () => byId('leaderboard').replaceChildren(...content));
   }
 
@@ -91,23 +108,45 @@ export class Leaderboard {
       this.#order = this.#order === key ? `-${key}` : key;
       this.#choose({ sort: this.#order });
     };
-    const head = this.#columns.map(({ key, style }) => el('th', { class: style, 'aria-sort': this.#direction(key) },
-      el('button', { id: `sort-${key}`, onclick: () => sortBy(key) }, key)));
-    const rows = trials.map((trial) => el('tr', { onmouseenter: () => this.onPoint(trial), onmouseleave: () => this.onPoint(null) },
-      el('td', { class: 'slim' }, this.#tickBox(trial)),
-      this.#columns.map(({ style, cell }) => el('td', { class: style }, cell(trial)))));
-    return el('div', { class: 'scroll' }, el('table', {}, el('thead', {}, el('tr', {}, el('td'), head)), el('tbody', {}, rows)));
+    const head = this.#columns.map(({ key, style }) =>
+      el(
+        'th',
+        { class: style, 'aria-sort': this.#direction(key) },
+        el('button', { id: `sort-${key}`, onclick: () => sortBy(key) }, key),
+      ),
+    );
+    const rows = trials.map((trial) =>
+      el(
+        'tr',
+        { onmouseenter: () => this.onPoint(trial), onmouseleave: () => this.onPoint(null) },
+        el('td', { class: 'slim' }, this.#tickBox(trial)),
+        this.#columns.map(({ style, cell }) => el('td', { class: style }, cell(trial))),
+      ),
+    );
+    return el(
+      'div',
+      { class: 'scroll' },
+      el('table', {}, el('thead', {}, el('tr', {}, el('td'), head)), el('tbody', {}, rows)),
+    );
   }
 
   /** A third tick takes the place of the oldest. */
   #tickBox(trial) {
     const onchange = ({ target }) => {
-      this.#ticked = [...this.#ticked.filter((run) => run !== trial.run), ...(target.checked ? [trial.run] : [])].slice(-2);
+      this.#ticked = [...this.#ticked.filter((run) => run !== trial.run), ...(target.checked ? [trial.run] : [])].slice(
+        -2,
+      );
       byId('compare').disabled = this.#ticked.length < 2;
       this.onChange();
     };
     const checked = this.#ticked.includes(trial.run);
-    return el('input', { id: `tick-${trial.id}`, type: 'checkbox', 'aria-label': `Compare ${trialName(trial)}`, checked, onchange });
+    return el('input', {
+      id: `tick-${trial.id}`,
+      type: 'checkbox',
+      'aria-label': `Compare ${trialName(trial)}`,
+      checked,
+      onchange,
+    });
   }
 
   #pager(count) {
@@ -117,9 +156,14 @@ export class Leaderboard {
       this.#page += by;
       this.onChange();
     };
-    return [el('nav', { class: 'pager', 'aria-label': 'Pages' },
-      el('span', {}, `${this.#page * PAGE_SIZE + 1}–${end} of ${count}`),
-      el('button', { id: 'previous', disabled: this.#page === 0, onclick: turn(-1) }, 'Previous'),
-      el('button', { id: 'next', disabled: end === count, onclick: turn(1) }, 'Next'))];
+    return [
+      el(
+        'nav',
+        { class: 'pager', 'aria-label': 'Pages' },
+        el('span', {}, `${this.#page * PAGE_SIZE + 1}–${end} of ${count}`),
+        el('button', { id: 'previous', disabled: this.#page === 0, onclick: turn(-1) }, 'Previous'),
+        el('button', { id: 'next', disabled: end === count, onclick: turn(1) }, 'Next'),
+      ),
+    ];
   }
 }

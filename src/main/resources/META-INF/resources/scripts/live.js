@@ -14,7 +14,9 @@ export async function refreshRegions() {
   const turn = ++latest;
   const page = new DOMParser().parseFromString(await (await request(location.href)).text(), 'text/html');
   if (turn !== latest) return;
-  const changed = [...page.querySelectorAll('[data-live]')].filter((fresh) => byId(fresh.id)?.isEqualNode(fresh) === false);
+  const changed = [...page.querySelectorAll('[data-live]')].filter(
+    (fresh) => byId(fresh.id)?.isEqualNode(fresh) === false,
+  );
   changed.forEach((fresh) => keepingPlace(byId(fresh.id), () => byId(fresh.id).replaceWith(fresh)));
   stale ||= changed.length > 0;
 }

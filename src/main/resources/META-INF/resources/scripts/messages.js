@@ -2,8 +2,8 @@ import { byId, el } from './dom.js';
 
 const CARRIED = 'notices';
 
-function show(texts, tone) {
-  byId('messages').replaceChildren(...texts.map((text) => el('p', { class: `notice ${tone}` }, text)));
+function show(lines, tone) {
+  byId('messages').replaceChildren(lines.length ? el('p', { class: `notice ${tone}` }, lines.join('\n')) : '');
 }
 
 /** Does something that the user asked for, and shows why if it fails. */

@@ -1,7 +1,9 @@
 /** Rejects with a message that is fit to show. The header tells the server that no other site made the request. */
 export async function request(path, options = {}) {
   const answer = await fetch(path, { ...options, headers: { 'X-Sweepyard-Page': 'yes' } }).catch(() => {
-    throw new Error('The server does not answer. If `sweepyard run` started it, it ended with that command; `sweepyard serve` keeps it up.');
+    throw new Error(
+      'The server does not answer. If `sweepyard run` started it, it ended with that command; `sweepyard serve` keeps it up.',
+    );
   });
   if (answer.status === 401) location.reload(); // which leads to the form, and from there back
   if (!answer.ok) {

@@ -25,8 +25,9 @@ export function boxSeries(name, colour, groups) {
 }
 
 export const boxTooltip = {
-  formatter: ({ name, seriesName, data: { quantiles, count } }) => tip(name, [
-    [seriesName, `${count} rows`],
-    ...(count ? SHARES.map((share, index) => [`${100 * share}%`, number(quantiles[index])]) : []),
-  ]),
+  formatter: ({ name, seriesName, data: { quantiles, count } }) =>
+    tip(name, [
+      [seriesName, `${count} rows`],
+      ...(count ? SHARES.map((share, index) => [`${100 * share}%`, number(quantiles[index])]) : []),
+    ]),
 };

@@ -7,16 +7,36 @@ export const theme = (name) => getComputedStyle(document.documentElement).getPro
 
 /** ECharts reads a string from a formatter as HTML, so this gives it an element. A line is [name, value, colour]. */
 export function tip(title, lines) {
-  return el('div', { class: 'tip' },
+  return el(
+    'div',
+    { class: 'tip' },
     el('strong', {}, title),
-    lines.map(([name, value, colour]) => el('div', {}, el('span', {}, colour && dot(colour), name), el('span', {}, value))));
+    lines.map(([name, value, colour]) =>
+      el('div', {}, el('span', {}, colour && dot(colour), name), el('span', {}, value)),
+    ),
+  );
 }
 
 export const smallText = () => ({ color: theme('muted'), fontSize: 11 });
 
-export const margins = (more = {}) => ({ left: 14, right: 22, top: 10, bottom: 10, outerBoundsMode: 'same', outerBoundsContain: 'all', ...more });
+export const margins = (more = {}) => ({
+  left: 14,
+  right: 22,
+  top: 10,
+  bottom: 10,
+  outerBoundsMode: 'same',
+  outerBoundsContain: 'all',
+  ...more,
+});
 
-export const legend = () => ({ top: 0, right: 16, itemWidth: 12, itemHeight: 8, textStyle: smallText(), inactiveColor: theme('axis') });
+export const legend = () => ({
+  top: 0,
+  right: 16,
+  itemWidth: 12,
+  itemHeight: 8,
+  textStyle: smallText(),
+  inactiveColor: theme('axis'),
+});
 
 export function axis({ type = 'value', axisLabel = {}, ...more } = {}) {
   const digits = type === 'value' ? { formatter: (value) => number(value, 6) } : {};
@@ -58,12 +78,21 @@ export class Chart {
     this.#build = build;
     delete this.element.dataset.empty;
     const { tooltip, ...option } = build();
-    this.echarts.setOption({
-      animation: false,
-      textStyle: { fontFamily: theme('font') },
-      tooltip: { confine: true, backgroundColor: theme('surface'), borderColor: theme('line'), textStyle: { color: theme('text') }, ...tooltip },
-      ...option,
-    }, { replaceMerge: ['series'] });
+    this.echarts.setOption(
+      {
+        animation: false,
+        textStyle: { fontFamily: theme('font') },
+        tooltip: {
+          confine: true,
+          backgroundColor: theme('surface'),
+          borderColor: theme('line'),
+          textStyle: { color: theme('text') },
+          ...tooltip,
+        },
+        ...option,
+      },
+      { replaceMerge: ['series'] },
+    );
   }
 
   clear(message) {

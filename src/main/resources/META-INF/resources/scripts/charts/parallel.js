@@ -28,7 +28,10 @@ function axisOption({ name, type, data }, dim, width) {
   // The end of a model's name tells more than its owner does.
   const label = (value) => (type === 'category' ? value.replace(/^.*\/(?=.)/, '') : number(value));
   return {
-    dim, name, type, data,
+    dim,
+    name,
+    type,
+    data,
     scale: true,
     splitNumber: 4,
     nameGap: 14,
@@ -36,7 +39,16 @@ function axisOption({ name, type, data }, dim, width) {
     nameTextStyle: { color: theme('text'), fontSize: 11.5, fontWeight: 500 },
     axisLine: { lineStyle: { color: theme('axis') } },
     axisTick: { show: false },
-    axisLabel: { ...smallText(), ...halo, color: theme('text'), fontSize: 10.5, margin: 5, width, overflow: 'truncate', formatter: label },
+    axisLabel: {
+      ...smallText(),
+      ...halo,
+      color: theme('text'),
+      fontSize: 10.5,
+      margin: 5,
+      width,
+      overflow: 'truncate',
+      formatter: label,
+    },
     areaSelectStyle: { width: 16, color: theme('accent'), borderColor: theme('accent'), opacity: BRUSH_OPACITY },
   };
 }
@@ -56,11 +68,18 @@ export class Parallel {
     });
     // ECharts forgets areaSelectStyle when it draws a brush again, and makes it an opaque grey.
     this.chart.echarts.on('finished', () => {
-      const brushes = this.chart.echarts.getZr().storage.getDisplayList().filter(({ name, style }) => name === 'main' && style.opacity !== BRUSH_OPACITY);
-      brushes.forEach((brush) => brush.setStyle({ fill: theme('accent'), stroke: theme('accent'), opacity: BRUSH_OPACITY }));
+      const brushes = this.chart.echarts
+        .getZr()
+        .storage.getDisplayList()
+        .filter(({ name, style }) => name === 'main' && style.opacity !== BRUSH_OPACITY);
+      brushes.forEach((brush) =>
+        brush.setStyle({ fill: theme('accent'), stroke: theme('accent'), opacity: BRUSH_OPACITY }),
+      );
     });
     clearButton.addEventListener('click', () => {
-      [...this.#brushed].forEach((parallelAxisId) => this.chart.echarts.dispatchAction({ type: 'axisAreaSelect', parallelAxisId, intervals: [] }));
+      [...this.#brushed].forEach((parallelAxisId) =>
+        this.chart.echarts.dispatchAction({ type: 'axisAreaSelect', parallelAxisId, intervals: [] }),
+      );
     });
   }
 
@@ -75,9 +94,15 @@ export class Parallel {
 
   draw(board, trials) {
     const scored = board.trials.filter((trial) => trial.score != null);
-    const scales = board.parameters.map((name) => scaleOf(name, scored.map((trial) => trial.parameters[name])));
+    const scales = board.parameters.map((name) =>
+      scaleOf(
+        name,
+        scored.map((trial) => trial.parameters[name]),
+      ),
+    );
     const axes = JSON.stringify([scored.length > 0, scales]);
-    if (axes !== this.#axes) { // A brush would mean something else on other axes.
+    if (axes !== this.#axes) {
+      // A brush would mean something else on other axes.
       this.#axes = axes;
       this.#brushed.clear();
       this.chart.clear(scored.length ? 'The trials do not differ in any parameter yet.' : 'No trial has a score yet.');
@@ -93,28 +118,35 @@ export class Parallel {
       const width = Math.max(40, (this.chart.element.clientWidth - 130) / scales.length - 8);
       return {
         parallel: { left: 56, right: 70, top: 32, bottom: 18 },
-        parallelAxis: [...scales, { name: board.metric, type: 'value' }].map((scale, dim) => axisOption(scale, dim, width)),
+        parallelAxis: [...scales, { name: board.metric, type: 'value' }].map((scale, dim) =>
+          axisOption(scale, dim, width),
+        ),
         tooltip: {
           formatter: ({ dataIndex }) => {
             const trial = this.#trials[dataIndex];
-            return tip(trialName(trial), [[board.metric, score(trial.score)], ...board.parameters.map((name) => [name, setting(trial.parameters[name])])]);
+            return tip(trialName(trial), [
+              [board.metric, score(trial.score)],
+              ...board.parameters.map((name) => [name, setting(trial.parameters[name])]),
+            ]);
           },
         },
-        series: [{
-          id: 'trials',
-          type: 'parallel',
-          smooth: 0.3,
-          progressive: 0,
-          lineStyle: { width: many ? 1 : 1.8, opacity: many ? 0.35 : 0.8 },
-          inactiveOpacity: many ? 0.02 : 0.08,
-          activeOpacity: 0.9,
-          emphasis: { lineStyle: { width: 3.5, opacity: 1 } },
-          data: this.#trials.map((trial) => ({
-            run: trial.run,
-            lineStyle: { color: color.lerp(standing.get(trial), colours) },
-            value: [...scales.map(({ name, place }) => place(trial.parameters[name])), trial.score],
-          })),
-        }],
+        series: [
+          {
+            id: 'trials',
+            type: 'parallel',
+            smooth: 0.3,
+            progressive: 0,
+            lineStyle: { width: many ? 1 : 1.8, opacity: many ? 0.35 : 0.8 },
+            inactiveOpacity: many ? 0.02 : 0.08,
+            activeOpacity: 0.9,
+            emphasis: { lineStyle: { width: 3.5, opacity: 1 } },
+            data: this.#trials.map((trial) => ({
+              run: trial.run,
+              lineStyle: { color: color.lerp(standing.get(trial), colours) },
+              value: [...scales.map(({ name, place }) => place(trial.parameters[name])), trial.score],
+            })),
+          },
+        ],
       };
     });
   }

@@ -16,10 +16,30 @@ export function drawScatter(chart, rows) {
     grid: margins(),
     xAxis: axis({ name: 'true' }),
     yAxis: axis({ name: 'predicted', nameGap: 34 }),
-    tooltip: { formatter: ({ value }) => tip('Row', [['true', score(value[0])], ['predicted', score(value[1])]]) },
+    tooltip: {
+      formatter: ({ value }) =>
+        tip('Row', [
+          ['true', score(value[0])],
+          ['predicted', score(value[1])],
+        ]),
+    },
     series: [
-      { type: 'scatter', data: rows, progressive: 0, symbolSize: many ? 4 : 8, color: theme('series-0'), itemStyle: { opacity: many ? 0.3 : 0.55 } },
-      { type: 'line', data: rangeOf(rows).map((end) => [end, end]), silent: true, showSymbol: false, color: theme('muted'), lineStyle: { width: 1, type: [4, 4] } },
+      {
+        type: 'scatter',
+        data: rows,
+        progressive: 0,
+        symbolSize: many ? 4 : 8,
+        color: theme('series-0'),
+        itemStyle: { opacity: many ? 0.3 : 0.55 },
+      },
+      {
+        type: 'line',
+        data: rangeOf(rows).map((end) => [end, end]),
+        silent: true,
+        showSymbol: false,
+        color: theme('muted'),
+        lineStyle: { width: 1, type: [4, 4] },
+      },
     ],
   }));
 }
@@ -32,9 +52,19 @@ export function drawSpread(chart, rows) {
   const bins = [...Map.groupBy(rows, ([label]) => Math.round(label / step))].sort(([a], [b]) => a - b);
   chart.draw(() => ({
     grid: margins(),
-    xAxis: axis({ type: 'category', name: `true, to the nearest ${number(step)}`, data: bins.map(([bin]) => number(bin * step)) }),
+    xAxis: axis({
+      type: 'category',
+      name: `true, to the nearest ${number(step)}`,
+      data: bins.map(([bin]) => number(bin * step)),
+    }),
     yAxis: axis({ name: 'predicted', nameGap: 34 }),
     tooltip: boxTooltip,
-    series: [boxSeries('Predictions', 'series-0', bins.map(([, group]) => group.map(([, prediction]) => prediction)))],
+    series: [
+      boxSeries(
+        'Predictions',
+        'series-0',
+        bins.map(([, group]) => group.map(([, prediction]) => prediction)),
+      ),
+    ],
   }));
 }

@@ -11,11 +11,13 @@ function showCategories(labels, rows) {
   rows.forEach(([gold, predicted]) => counts[gold][predicted]++);
   const confusion = new Chart(byId('confusion'));
   drawConfusion(confusion, labels, counts);
-  confusion.echarts.on('click', ({ data }) => load(async () => {
-    remember({ gold: labels[data.gold], predicted: labels[data.predicted], page: '' });
-    await refreshRegions();
-    byId('worst').scrollIntoView();
-  }));
+  confusion.echarts.on('click', ({ data }) =>
+    load(async () => {
+      remember({ gold: labels[data.gold], predicted: labels[data.predicted], page: '' });
+      await refreshRegions();
+      byId('worst').scrollIntoView();
+    }),
+  );
   drawProbabilities(new Chart(byId('probabilities')), labels, rows);
   showLabelScores(byId('label-scores'), labels, counts);
 }

@@ -4,15 +4,17 @@ import { request } from '../server.js';
 
 const chosenFile = () => byId('sweep-file').files[0];
 
-byId('sweep-file')?.addEventListener('change', () => attempt(async () => {
-  if (!chosenFile()) return;
-  const bytes = await chosenFile().arrayBuffer();
-  try {
-    byId('source').value = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error(`${chosenFile().name} is not UTF-8 text. Save it as UTF-8 and open it again.`);
-  }
-}));
+byId('sweep-file')?.addEventListener('change', () =>
+  attempt(async () => {
+    if (!chosenFile()) return;
+    const bytes = await chosenFile().arrayBuffer();
+    try {
+      byId('source').value = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    } catch {
+      throw new Error(`${chosenFile().name} is not UTF-8 text. Save it as UTF-8 and open it again.`);
+    }
+  }),
+);
 
 byId('submission')?.addEventListener('submit', async (event) => {
   event.preventDefault();

@@ -17,10 +17,11 @@ const [curves, loss, history] = ['curves', 'loss', 'history'].map((id) => new Ch
 const parallel = new Parallel(byId('parallel'), byId('unbrush'), () => load(showChosen));
 const leaderboard = new Leaderboard({
   onChange: () => board && load(showMatching),
-  onPoint: (trial) => [curves, loss].forEach(({ echarts }) => {
-    echarts.dispatchAction({ type: 'downplay' });
-    if (trial) echarts.dispatchAction({ type: 'highlight', seriesId: trial.run });
-  }),
+  onPoint: (trial) =>
+    [curves, loss].forEach(({ echarts }) => {
+      echarts.dispatchAction({ type: 'downplay' });
+      if (trial) echarts.dispatchAction({ type: 'highlight', seriesId: trial.run });
+    }),
   colourOf: (trial) => `var(--${runs.find((run) => run.id === trial.run)?.colour})`,
 });
 
@@ -32,9 +33,15 @@ let curvesQuery = '';
 
 /** A trial keeps its colour for as long as it stays in view. */
 function coloured(trials) {
-  const kept = new Map(runs.filter((run) => trials.some((trial) => trial.run === run.id)).map((run) => [run.id, run.colour]));
+  const kept = new Map(
+    runs.filter((run) => trials.some((trial) => trial.run === run.id)).map((run) => [run.id, run.colour]),
+  );
   const free = COLOURS.filter((colour) => ![...kept.values()].includes(colour));
-  return trials.map((trial) => ({ id: trial.run, name: trialName(trial), colour: kept.get(trial.run) ?? free.shift() }));
+  return trials.map((trial) => ({
+    id: trial.run,
+    name: trialName(trial),
+    colour: kept.get(trial.run) ?? free.shift(),
+  }));
 }
 
 async function showCurves() {

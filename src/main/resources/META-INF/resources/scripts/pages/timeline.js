@@ -7,4 +7,6 @@ import { getJson } from '../server.js';
 const chart = new Chart(byId('timeline'));
 const { sweep } = chart.element.dataset;
 
-keepLive(async () => drawTimeline(chart, await getJson(`/data/timeline${sweep ? `?sweep=${sweep}` : ''}`)), { always: true });
+keepLive(async () => drawTimeline(chart, await getJson(`/data/timeline${sweep ? `?sweep=${sweep}` : ''}`)), {
+  always: true,
+});
