@@ -1,40 +1,46 @@
 package dev.sweepyard.recipe;
 
-import java.util.Arrays;
-import dev.sweepyard.metric.ClassificationMetrics;
-import java.util.stream.Collectors;
-import de.siegmar.fastcsv.writer.CsvWriter;
-import java.util.DoubleSummaryStatistics;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sweepyard.data.CsvText;
 import dev.sweepyard.data.Labels;
-import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.sweepyard.data.Row;
+import dev.sweepyard.metric.ClassificationMetrics;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalInt;
-import dev.sweepyard.data.Row;
-import java.util.stream.Stream;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How a sweep's predictions are given out.
  *
  * @param lowest with {@code highest}, the range of the training labels, which a predicted number is held to
  */
-public record Submission(String task, Labels labels, double lowest, double highest, @Nullable Integer decimals) {
+public record Submission(
+        String task,
+        Labels labels,
+        double lowest,
+        double highest,
+        @Nullable Integer decimals) {
     public static final String MEDIA_TYPE = "text/csv; charset=utf-8";
 
     /** One row's prediction: a number, or a label with every label's probability. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Answer(
-            String id, @Nullable Double prediction, @Nullable String label, @Nullable Map<String, Double> probabilities) {}
+            String id,
+            @Nullable Double prediction,
+            @Nullable String label,
+            @Nullable Map<String, Double> probabilities) {}
 
     public static Submission of(String task, List<Row> train, Labels labels, @Nullable Integer decimals) {
-        DoubleSummaryStatistics range = Arrays.stream(Row.gold(labels.number(train))).summaryStatistics();
+        DoubleSummaryStatistics range =
+                Arrays.stream(Row.gold(labels.number(train))).summaryStatistics();
         return new Submission(task, labels, range.getMin(), range.getMax(), decimals);
     }
 
@@ -49,12 +55,15 @@ public record Submission(String task, Labels labels, double lowest, double highe
 
     /** The first line of the competition's CSV. */
     public String header() {
-        return csv(Stream.of(labels.names().isEmpty() ? List.of("id", "target") : List.of("id", "pred_label", "probs")));
+        return CsvText.FOR_SCORERS.write(
+                List.of(labels.names().isEmpty() ? List.of("id", "target") : List.of("id", "pred_label", "probs")));
     }
 
-    /** Its lines for these rows. The ids are exactly the user's, since a scorer joins on them. */
+    /** Its lines for these rows. */
     public String lines(List<String> ids, double[][] outputs) {
-        return csv(IntStream.range(0, ids.size()).mapToObj(row -> cells(answer(ids.get(row), outputs[row]))));
+        return CsvText.FOR_SCORERS.write(IntStream.range(0, ids.size())
+                .mapToObj(row -> cells(answer(ids.get(row), outputs[row])))
+                .toList());
     }
 
     private List<String> cells(Answer answer) {
@@ -68,15 +77,5 @@ public record Submission(String task, Labels labels, double lowest, double highe
                 requireNonNull(answer.probabilities()).values().stream()
                         .map(share -> Decimals.write(share, places))
                         .collect(Collectors.joining(", ", "[", "]")));
-    }
-
-    private static String csv(Stream<List<String>> lines) {
-        StringWriter text = new StringWriter();
-        try (CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(text)) {
-            lines.forEach(csv::writeRecord);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toString();
     }
 }
