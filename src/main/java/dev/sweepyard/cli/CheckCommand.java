@@ -15,6 +15,7 @@ import dev.sweepyard.sweep.DataReport;
 import dev.sweepyard.sweep.SweepData;
 import dev.sweepyard.sweep.SweepFile;
 import dev.sweepyard.sweep.TrialPreview;
+import dev.sweepyard.ui.Variation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -168,17 +169,8 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     private static void printTrials(List<SampleTrial> points) {
-        List<Settings> settings = points.stream().map(SampleTrial::parameters).toList();
-        List<String> varying = settings.stream()
-                .flatMap(point -> point.values().keySet().stream())
-                .distinct()
-                .sorted()
-                .filter(name -> settings.stream()
-                                .map(point -> point.values().get(name))
-                                .distinct()
-                                .count()
-                        > 1)
-                .toList();
+        List<String> varying = Variation.parameters(
+                points.stream().map(point -> point.parameters().values()).toList());
         List<List<String>> lines =
                 new ArrayList<>(List.of(Lists.asList("sample trial", varying.toArray(String[]::new))));
         for (SampleTrial point : points) {

@@ -4,16 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.ensemble.Comparison;
 import dev.sweepyard.ensemble.Estimate;
 import dev.sweepyard.metric.Metric;
-import dev.sweepyard.recipe.Tasks;
 import dev.sweepyard.store.Summaries.EnsembleSummary;
 import dev.sweepyard.store.Summaries.SweepSummary;
 import dev.sweepyard.store.Summaries.TrialSummary;
+import dev.sweepyard.ui.Variation;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +27,9 @@ final class Report {
         Terminal.print("Sweep " + sweep.id() + " (" + sweep.sweep() + "): " + sweep.state()
                 + (sweep.endReason() == null || sweep.error() != null ? "" : ". " + sweep.endReason()) + "\n");
         List<TrialSummary> trials = sweep.trials();
-        List<String> varying = trials.stream()
-                .flatMap(trial -> trial.parameters().keySet().stream())
-                .distinct()
-                .filter(name -> varies(trials, name))
-                .sorted()
-                .toList();
+        List<String> varying = Variation.parameters(trials.stream()
+                .map(trial -> Variation.withoutRepeats(trial.parameters()))
+                .toList());
         boolean staged = trials.stream().anyMatch(trial -> trial.bestStage() != null && trial.bestStage() > 1);
         List<List<String>> lines = new ArrayList<>();
         lines.add(line(List.of("rank", "trial", "state", sweep.metric(), "examples/s"), staged, "best stage", varying));
@@ -86,19 +82,6 @@ final class Report {
         if (test != null) {
             Terminal.print("\nOn test, the ensemble scores " + Terminal.number(test) + ".");
         }
-    }
-
-    /** A parameter that some trials merely lack, as those of TAPT when it is off, tells nothing that its switch does not. */
-    private static boolean varies(List<TrialSummary> trials, String name) {
-        List<JsonNode> values = trials.stream()
-                .map(trial -> trial.parameters().get(name))
-                .filter(Objects::nonNull)
-                .toList();
-        boolean conditional = Tasks.ALL.values().stream()
-                .flatMap(task -> task.parameters().stream())
-                .anyMatch(parameter ->
-                        parameter.name().equals(name) && parameter.condition().isPresent());
-        return Set.copyOf(values).size() > 1 || (!conditional && values.size() < trials.size());
     }
 
     private static List<String> line(List<String> fixed, boolean staged, String stage, List<String> parameters) {
