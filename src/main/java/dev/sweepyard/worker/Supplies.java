@@ -10,6 +10,7 @@ import dev.sweepyard.recipe.RunSpec;
 import dev.sweepyard.recipe.Splits;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.Tasks;
+import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.recipe.ValueType;
 import dev.sweepyard.serving.Tokenizers;
 import dev.sweepyard.similarity.TranslationService;
@@ -49,7 +50,18 @@ class Supplies {
         this.config = config;
     }
 
+    /** For training, so a model that cannot read the training text is refused. */
     RunInputs gather(RunSpec spec, Job job, String worker) {
+        RunInputs run = collect(spec, job, worker);
+        run.tokenizers()
+                .apply(run.settings().get(TrainingParameters.MAX_LENGTH))
+                .requireKnown(run.splits().train().stream()
+                        .flatMap(row -> run.definition().sentences(row).stream())
+                        .toList());
+        return run;
+    }
+
+    private RunInputs collect(RunSpec spec, Job job, String worker) {
         TaskDefinition task = Tasks.named(spec.task());
         ModelFiles model;
         try {
