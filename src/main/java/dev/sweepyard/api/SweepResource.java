@@ -1,7 +1,7 @@
 package dev.sweepyard.api;
 
-import dev.sweepyard.recipe.Submission;
 import dev.sweepyard.coordinator.Submissions;
+import dev.sweepyard.recipe.Submission;
 import dev.sweepyard.reducer.Ensembles;
 import dev.sweepyard.store.Datasets;
 import dev.sweepyard.store.Ensemble;

@@ -1,12 +1,11 @@
 package dev.sweepyard.artifact;
 
-import java.util.ArrayList;
 import com.google.common.collect.ConcurrentHashMultiset;
-import dev.sweepyard.store.Conflict;
 import com.google.common.collect.Multiset;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.sweepyard.config.ServerConfig;
+import dev.sweepyard.store.Conflict;
 import io.quarkus.logging.Log;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.io.IOException;
@@ -14,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -122,7 +122,8 @@ public class ArtifactStore {
     }
 
     private synchronized void trim() throws IOException {
-        blobs.trimCopies(name -> Stream.concat(trainingKeys.stream(), onLoan.stream()).anyMatch(name::startsWith));
+        blobs.trimCopies(
+                name -> Stream.concat(trainingKeys.stream(), onLoan.stream()).anyMatch(name::startsWith));
     }
 
     private static long checksum(Path file) throws IOException {

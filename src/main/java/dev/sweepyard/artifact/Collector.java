@@ -14,7 +14,7 @@ public class Collector {
     private final ArtifactStore artifacts;
 
     Collector(Retention retention, Errands errands, ArtifactStore artifacts) {
- this.errands = errands;
+        this.errands = errands;
         this.retention = retention;
         this.artifacts = artifacts;
     }

@@ -120,7 +120,9 @@ class TrialPlanner {
 
             @Override
             public boolean isNew(Map<String, JsonNode> point) {
-                return !standings.hasTried(sweep.id, Resolved.of(task, new Point(null, point), models).fingerprint());
+                return !standings.hasTried(
+                        sweep.id,
+                        Resolved.of(task, new Point(null, point), models).fingerprint());
             }
         };
     }

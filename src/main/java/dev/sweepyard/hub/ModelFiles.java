@@ -11,7 +11,6 @@ public record ModelFiles(String name, Path folder) {
     /** The weights of an exported run that Transformers would compute differently. */
     public static final String OWN_WEIGHTS = "sweepyard.safetensors";
 
-
     public ModelConfig config() {
         return ModelConfig.read(folder.resolve(CONFIG), name);
     }

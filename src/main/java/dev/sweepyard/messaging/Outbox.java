@@ -1,6 +1,5 @@
 package dev.sweepyard.messaging;
 
-import java.util.Map;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.store.Lease;
 import dev.sweepyard.store.Sql;
@@ -17,6 +16,7 @@ import jakarta.enterprise.event.TransactionPhase;
 import jakarta.transaction.Transactional;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.eclipse.microprofile.reactive.messaging.Channel;
 import org.eclipse.microprofile.reactive.messaging.Message;
 

@@ -1,16 +1,16 @@
 package dev.sweepyard.model;
 
-import java.util.Map;
-import dev.sweepyard.tensor.Scope;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import dev.sweepyard.hub.ModelConfig;
 import dev.sweepyard.tensor.DataType;
+import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Embeddings of which only the rows in the training data are weights. The others get no gradient, so under
@@ -49,8 +49,7 @@ public final class UsedRowsTable implements WordTable {
         IntStream.concat(Arrays.stream(earlierIds), ids).forEach(used::set);
         usedIds = used.get(0, vocabulary).stream().toArray();
         original = weights.source().get(table, vocabulary, width);
-        unusedScale =
-                weights.loadOrCreate(module + SCALE, DataType.FLOAT32, Initializer.constant(1, 1, 1), 1, 1);
+        unusedScale = weights.loadOrCreate(module + SCALE, DataType.FLOAT32, Initializer.constant(1, 1, 1), 1, 1);
         usedRows = weights.loadOrCreate(
                 rowsName,
                 DataType.FLOAT32,
@@ -80,7 +79,9 @@ public final class UsedRowsTable implements WordTable {
                                     ? stored
                                     : Scope.keep(() -> stored.to(DataType.FLOAT32)
                                             .times(checkpoint.stored(module + SCALE))
-                                            .withRows(checkpoint.stored(module + IDS), checkpoint.stored(module + ROWS))));
+                                            .withRows(
+                                                    checkpoint.stored(module + IDS),
+                                                    checkpoint.stored(module + ROWS))));
                 });
         return tensors;
     }

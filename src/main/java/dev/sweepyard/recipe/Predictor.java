@@ -1,8 +1,9 @@
 package dev.sweepyard.recipe;
 
-import java.util.List;
-import java.nio.file.Path;
 import dev.sweepyard.data.Row;
+import java.nio.file.Path;
+import java.util.List;
+
 /** An exported folder, loaded in this process. The native build has no implementation. */
 public interface Predictor extends AutoCloseable {
     /** The file that makes a folder an export. */

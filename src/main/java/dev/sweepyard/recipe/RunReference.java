@@ -1,8 +1,9 @@
 package dev.sweepyard.recipe;
 
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** How users name a run, {@code run:12}, or its TAPT stage, {@code run:12/tapt}. */
 public record RunReference(long run, boolean tapt) {
     private static final Pattern FORM = Pattern.compile("run:(\\d{1,18})(/tapt)?");

@@ -39,7 +39,10 @@ final class RelationEncoder {
     private final int firstAddedId;
 
     RelationEncoder(RunInputs run) {
-        this(run, newTokens(run.settings(), run.splits().train()), run.model().config().vocabulary());
+        this(
+                run,
+                newTokens(run.settings(), run.splits().train()),
+                run.model().config().vocabulary());
     }
 
     RelationEncoder(RunInputs run, List<String> addedTokens, int firstAddedId) {

@@ -1,10 +1,10 @@
 package dev.sweepyard.relation;
 
-import dev.sweepyard.hub.ModelConfig;
 import com.google.common.base.Suppliers;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Holdout;
 import dev.sweepyard.data.Row;
+import dev.sweepyard.hub.ModelConfig;
 import dev.sweepyard.model.ExtendedTable;
 import dev.sweepyard.model.Tokens;
 import dev.sweepyard.recipe.Mention;
@@ -41,7 +41,7 @@ public final class RelationTask implements Task {
     public RelationTask(RunInputs run, Groundwork groundwork) {
         this(
                 run,
-factsOf(run.settings(), run.model().config(), run.splits().train()),
+                factsOf(run.settings(), run.model().config(), run.splits().train()),
                 run.settings().get(RelationDefinition.AUGMENT)
                         ? Optional.of(new Rewording(run, groundwork))
                         : Optional.empty());
@@ -62,7 +62,8 @@ factsOf(run.settings(), run.model().config(), run.splits().train()),
     public static TrainingFacts factsOf(Settings settings, ModelConfig config, List<Row> train) {
         return new TrainingFacts(
                 RelationEncoder.newTokens(settings, train),
-                config.vocabulary(), AllowedLabels.combinations(keptRows(settings, train)));
+                config.vocabulary(),
+                AllowedLabels.combinations(keptRows(settings, train)));
     }
 
     @Override

@@ -1,13 +1,14 @@
 package dev.sweepyard.serving;
 
-import dev.sweepyard.data.BadInputException;
-import java.io.IOException;
-import dev.sweepyard.data.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
+import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Json;
 import dev.sweepyard.recipe.Predictor;
 import dev.sweepyard.recipe.Submission;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
 /** The {@code sweepyard.json} of an exported folder. */
 record Manifest(int format, Submission submission, List<Member> members) {
     static final int FORMAT = 1;
@@ -20,8 +21,8 @@ record Manifest(int format, Submission submission, List<Member> members) {
         try {
             JsonNode json = Json.MAPPER.readTree(file.toFile());
             if (json.path("format").asInt() != FORMAT) {
-                throw new BadInputException(file + " has the format '" + json.path("format").asText()
-                        + "', and this version of Sweepyard reads " + FORMAT + ".");
+                throw new BadInputException(file + " has the format '"
+                        + json.path("format").asText() + "', and this version of Sweepyard reads " + FORMAT + ".");
             }
             return Json.MAPPER.treeToValue(json, Manifest.class);
         } catch (IOException e) {
@@ -30,6 +31,8 @@ record Manifest(int format, Submission submission, List<Member> members) {
     }
 
     void write(Path folder) throws IOException {
-        Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(folder.resolve(Predictor.MANIFEST).toFile(), this);
+        Json.MAPPER
+                .writerWithDefaultPrettyPrinter()
+                .writeValue(folder.resolve(Predictor.MANIFEST).toFile(), this);
     }
 }

@@ -1,8 +1,8 @@
 package dev.sweepyard.serving;
 
-import dev.sweepyard.hub.Architecture;
 import com.google.common.collect.ImmutableMap;
 import dev.sweepyard.data.Json;
+import dev.sweepyard.hub.Architecture;
 import dev.sweepyard.hub.ModelFiles;
 import dev.sweepyard.hub.PinnedModel;
 import dev.sweepyard.recipe.RunReference;

@@ -1,20 +1,21 @@
 package dev.sweepyard.serving;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.sweepyard.data.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sweepyard.data.Json;
 import dev.sweepyard.hub.ModelConfig;
 import dev.sweepyard.hub.ModelFiles;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import dev.sweepyard.hub.TokenRole;
 import dev.sweepyard.hub.TokenizerDefinition;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** Writes a model's tokenizer as {@code tokenizer.json}, with the settings that make Transformers take it as it is. */
 final class TokenizerWriter {
     private final TokenizerDefinition definition;
@@ -27,7 +28,8 @@ final class TokenizerWriter {
         settings.put("tokenizer_class", "PreTrainedTokenizerFast");
         definition.roles().forEach((role, token) -> settings.put(role.key(), token.content()));
         padding().ifPresent(token -> settings.put(TokenRole.PAD.key(), token.content()));
-        ArrayNode inputs = settings.putArray("model_input_names").add("input_ids").add("attention_mask");
+        ArrayNode inputs =
+                settings.putArray("model_input_names").add("input_ids").add("attention_mask");
         if (config.segmentTypes() > 1) {
             inputs.add("token_type_ids");
         }
@@ -35,7 +37,10 @@ final class TokenizerWriter {
     }
 
     Optional<TokenizerDefinition.Token> padding() {
-        return Stream.of(TokenRole.PAD, TokenRole.EOS).map(definition.roles()::get).filter(Objects::nonNull).findFirst();
+        return Stream.of(TokenRole.PAD, TokenRole.EOS)
+                .map(definition.roles()::get)
+                .filter(Objects::nonNull)
+                .findFirst();
     }
 
     void cutAt(int maxLength) {
@@ -63,7 +68,12 @@ final class TokenizerWriter {
     void normaliseFirst(List<JsonNode> steps) {
         if (!steps.isEmpty()) {
             JsonNode own = definition.json().path("normalizer");
-            ArrayNode sequence = definition.json().putObject("normalizer").put("type", "Sequence").putArray("normalizers").addAll(steps);
+            ArrayNode sequence = definition
+                    .json()
+                    .putObject("normalizer")
+                    .put("type", "Sequence")
+                    .putArray("normalizers")
+                    .addAll(steps);
             if (own.isObject()) {
                 sequence.add(own);
             }
@@ -71,7 +81,8 @@ final class TokenizerWriter {
     }
 
     void write(Path folder) throws IOException {
-        Files.writeString(folder.resolve(ModelFiles.TOKENIZER), definition.json().toString());
+        Files.writeString(
+                folder.resolve(ModelFiles.TOKENIZER), definition.json().toString());
         Files.writeString(folder.resolve("tokenizer_config.json"), settings.toPrettyString() + "\n");
     }
 }

@@ -1,11 +1,12 @@
 package dev.sweepyard.serving;
 
-import java.util.function.IntFunction;
+import dev.sweepyard.hub.ModelFiles;
+import dev.sweepyard.model.Tokenizer;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.sweepyard.hub.ModelFiles;
-import dev.sweepyard.model.Tokenizer;
+import java.util.function.IntFunction;
+
 /** The tokenizers that were used last, as a large one takes a second to load. Used by one thread. */
 public final class Tokenizers implements AutoCloseable {
     private record Key(String identity, int maxLength) {}

@@ -1,17 +1,18 @@
 package dev.sweepyard.serving;
 
 import dev.sweepyard.data.Labels;
-import java.util.List;
-import java.util.Map;
 import dev.sweepyard.hub.ModelFiles;
-import java.nio.file.Path;
-import dev.sweepyard.train.RunInputs;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.Splits;
-import dev.sweepyard.train.Task;
 import dev.sweepyard.recipe.TaskDefinition;
 import dev.sweepyard.recipe.Tasks;
+import dev.sweepyard.train.RunInputs;
+import dev.sweepyard.train.Task;
 import dev.sweepyard.train.TrainingFacts;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
 /**
  * All that predicting with a run takes.
  *

@@ -1,16 +1,14 @@
 package dev.sweepyard.store;
 
-import dev.sweepyard.recipe.DataPlan;
-import dev.sweepyard.data.Labels;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.sweepyard.recipe.Submission;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import com.google.common.collect.Lists;
 import dev.sweepyard.data.Json;
+import dev.sweepyard.data.Labels;
 import dev.sweepyard.data.Row;
+import dev.sweepyard.recipe.DataPlan;
+import dev.sweepyard.recipe.Submission;
 import dev.sweepyard.recipe.Suspect;
 import dev.sweepyard.recipe.Tasks;
 import dev.sweepyard.sweep.DataReport;
@@ -18,8 +16,10 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.transaction.Transactional;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Uploaded data, named by its content: the same rows are stored once, however their file was saved. */
 @ApplicationScoped

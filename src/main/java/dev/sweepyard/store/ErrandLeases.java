@@ -1,12 +1,13 @@
 package dev.sweepyard.store;
 
+import dev.sweepyard.config.ServerConfig;
+import dev.sweepyard.data.Row;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.transaction.Transactional;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import dev.sweepyard.data.Row;
-import dev.sweepyard.config.ServerConfig;
-import jakarta.transaction.Transactional;
+
 /** The parts of errands, as workers take them. Any try at a part gives its result, so the first to end counts. */
 @ApplicationScoped
 @Transactional
@@ -73,7 +74,9 @@ public class ErrandLeases {
     public void finish(Part part, Errands.Result result) {
         // The errand's row first, as deleting it locks them in that order.
         sql.update(
-                "update errand set expires_at = now() + ?::interval where id = ?", part.kind().life(), part.errand());
+                "update errand set expires_at = now() + ?::interval where id = ?",
+                part.kind().life(),
+                part.errand());
         sql.update(
                 "update errand_part set result = ?, rows = '[]' where errand_id = ? and position = ? and result is null",
                 result,

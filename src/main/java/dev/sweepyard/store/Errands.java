@@ -1,12 +1,13 @@
 package dev.sweepyard.store;
 
-import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Duration;
 import dev.sweepyard.data.Json;
+import dev.sweepyard.data.Row;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.transaction.Transactional;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.sweepyard.data.Row;
-import jakarta.transaction.Transactional;
+
 /** Predictions and exports, as those who ask for them see them. The API calls them jobs. */
 @ApplicationScoped
 @Transactional
@@ -26,14 +27,25 @@ public class Errands {
     }
 
     /** The state is queued, running, finished or failed. */
-    public record Status(long id, Kind kind, String model, String state, long rows, long rowsDone, @Nullable String error) {
+    public record Status(
+            long id,
+            Kind kind,
+            String model,
+            String state,
+            long rows,
+            long rowsDone,
+            @Nullable String error) {
         public boolean ended() {
             return state.matches("finished|failed");
         }
     }
 
     /** What a part came to: predictions [rows][outputs], or the name of an artifact. */
-    public record Result(List<String> ids, double[][] outputs, @Nullable String artifact, @Nullable Long checksum) {}
+    public record Result(
+            List<String> ids,
+            double[][] outputs,
+            @Nullable String artifact,
+            @Nullable Long checksum) {}
 
     private final Sql sql;
 

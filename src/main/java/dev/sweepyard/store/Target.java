@@ -1,9 +1,10 @@
 package dev.sweepyard.store;
 
-import java.util.List;
-import java.util.Map;
 import dev.sweepyard.recipe.RunReference;
 import dev.sweepyard.recipe.Submission;
+import java.util.List;
+import java.util.Map;
+
 /**
  * What predicts, or is exported: an ensemble, a trial, a run or its TAPT stage.
  *

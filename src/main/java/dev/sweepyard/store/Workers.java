@@ -1,7 +1,7 @@
 package dev.sweepyard.store;
 
-import dev.sweepyard.data.Json;
 import dev.sweepyard.config.ServerConfig;
+import dev.sweepyard.data.Json;
 import dev.sweepyard.hub.PinnedModel;
 import dev.sweepyard.recipe.Precision;
 import jakarta.enterprise.context.ApplicationScoped;

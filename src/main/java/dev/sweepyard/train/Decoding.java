@@ -1,15 +1,15 @@
 package dev.sweepyard.train;
 
 import com.google.common.collect.Maps;
-import dev.sweepyard.metric.Metric;
-import java.util.stream.Stream;
 import dev.sweepyard.data.Json;
+import dev.sweepyard.metric.Metric;
 import dev.sweepyard.tensor.Scope;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The stage after fine-tuning, in which a task adjusts the best checkpoint's predictions. Its artifact is the fitted values. */
 public final class Decoding {
@@ -20,7 +20,8 @@ public final class Decoding {
     /** The fitted values, which a stage's metrics hold beside its scores. */
     public static Map<String, Double> fittedAmong(Map<String, Double> metrics) {
         return Maps.filterKeys(
-                metrics, name -> Stream.of(Metric.VALIDATION, Metric.TEST, FITTED).noneMatch(name::startsWith));
+                metrics,
+                name -> Stream.of(Metric.VALIDATION, Metric.TEST, FITTED).noneMatch(name::startsWith));
     }
 
     public static StageResult run(StageInputs stage, Task task, double[][] validation, double[][] test) {

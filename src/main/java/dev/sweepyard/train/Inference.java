@@ -1,14 +1,15 @@
 package dev.sweepyard.train;
 
 import dev.sweepyard.model.Checkpoint;
-import dev.sweepyard.tensor.Device;
-import java.util.List;
-import java.nio.file.Path;
-import dev.sweepyard.recipe.Precision;
-import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.model.Tokens;
-import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.model.WeightSet;
+import dev.sweepyard.recipe.Precision;
+import dev.sweepyard.recipe.TrainingParameters;
+import dev.sweepyard.tensor.Device;
+import dev.sweepyard.tensor.Scope;
+import java.nio.file.Path;
+import java.util.List;
+
 /** A trained model that only predicts. It stays loaded until it is closed. */
 public final class Inference implements AutoCloseable {
     private final Scope.Held<TaskModel> model;

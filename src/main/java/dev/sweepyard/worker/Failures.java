@@ -1,12 +1,13 @@
 package dev.sweepyard.worker;
 
 import ai.djl.engine.EngineException;
-import java.util.List;
-import dev.sweepyard.tensor.OutOfTensorMemoryException;
 import com.google.common.base.Throwables;
+import dev.sweepyard.tensor.OutOfTensorMemoryException;
+import java.util.List;
+
 /** Words for what went wrong on a worker. */
 final class Failures {
- private Failures() {}
+    private Failures() {}
 
     static String cause(Throwable failure) {
         Throwable root = Throwables.getRootCause(failure);
@@ -19,5 +20,4 @@ final class Failures {
         List<String> lines = root.toString().strip().lines().toList();
         return lines.get(failure instanceof EngineException ? lines.size() - 1 : 0);
     }
-
 }

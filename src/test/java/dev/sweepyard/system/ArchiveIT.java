@@ -36,7 +36,7 @@ class ArchiveIT {
                                     link.toString(),
                                     "run",
                                     unpacked.resolve("examples/similarity.yaml").toString(),
-                                    "--model=" + Fixtures.model("bert").folder(),
+                                    "--model=" + Fixtures.model("roberta").folder(),
                                     "--run-cap=1",
                                     "--out=results"))
                     .expect(0);

@@ -1,6 +1,5 @@
 package dev.sweepyard.system;
 
-import java.util.concurrent.Callable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -146,7 +146,8 @@ class FaultIT {
         });
     }
 
-    private static boolean trains(Cluster cluster, Cluster.Member worker, String stage) throws IOException, SQLException {
+    private static boolean trains(Cluster cluster, Cluster.Member worker, String stage)
+            throws IOException, SQLException {
         return cluster.column("select worker_id from workers join stages using (run_id) where " + stage).stream()
                 .anyMatch(worker.output()::contains);
     }
