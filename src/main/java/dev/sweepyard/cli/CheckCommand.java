@@ -14,6 +14,8 @@ import dev.sweepyard.search.Hyperband;
 import dev.sweepyard.sweep.DataReport;
 import dev.sweepyard.sweep.SweepData;
 import dev.sweepyard.sweep.SweepFile;
+import dev.sweepyard.sweep.TokenCounter;
+import dev.sweepyard.sweep.TokenReport;
 import dev.sweepyard.sweep.TrialPreview;
 import dev.sweepyard.ui.Variation;
 import java.io.IOException;
@@ -39,7 +41,7 @@ import picocli.CommandLine.Parameters;
 final class CheckCommand implements Callable<Integer> {
     private static final int SAMPLE_TRIALS = 5;
 
-    /** The result as JSON. It has no data report if some of the data is on the server. */
+    /** The result as JSON. It has no reports if some of the data is on the server, and the native build counts no tokens. */
     record Findings(
             String name,
             String task,
@@ -47,6 +49,7 @@ final class CheckCommand implements Callable<Integer> {
             @Nullable Integer plannedTrials,
             String metric,
             @Nullable DataReport dataReport,
+            @Nullable TokenReport tokenReport,
             List<SampleTrial> sampleTrials,
             List<Integer> rungs,
             List<String> notices) {}
@@ -76,12 +79,16 @@ final class CheckCommand implements Callable<Integer> {
                         Optional.of(sweep.folder().getRoot()),
                         Map.of()));
 
+        Optional<TokenReport> tokens = sweep.data()
+                .flatMap(data -> TokenCounter.find()
+                        .map(counter -> TokenReport.of(preview, data.splits().get(0), counter)));
         List<String> notices = Stream.of(
                         file.notices(),
                         preview.notices(),
                         sweep.data()
                                 .map(SweepData::notices)
-                                .orElse(List.of("Uploaded data is checked when the sweep is submitted.")))
+                                .orElse(List.of("Uploaded data is checked when the sweep is submitted.")),
+                        tokens.flatMap(TokenReport::warning).stream().toList())
                 .flatMap(List::stream)
                 .toList();
         Findings findings = new Findings(
@@ -91,6 +98,7 @@ final class CheckCommand implements Callable<Integer> {
                 file.plannedTrials(),
                 file.metric().name(),
                 sweep.data().map(SweepData::report).orElse(null),
+                tokens.orElse(null),
                 preview.trials().keySet().stream()
                         .limit((long) file.picked().size() + SAMPLE_TRIALS)
                         .map(point -> new SampleTrial(point.name(), point.settings()))
@@ -127,6 +135,7 @@ final class CheckCommand implements Callable<Integer> {
             Terminal.print("The data is shown for the first of " + file.data().folds() + " folds.");
         }
         Optional.ofNullable(findings.dataReport()).ifPresent(DataReportView::print);
+        Optional.ofNullable(findings.tokenReport()).ifPresent(DataReportView::printTokens);
         printSpace(file);
         printTrials(findings.sampleTrials());
         Hyperband hyperband = file.hyperband();

@@ -1,15 +1,21 @@
 package dev.sweepyard.cli;
 
+import com.google.common.collect.Lists;
 import dev.sweepyard.data.Percent;
 import dev.sweepyard.sweep.DataReport;
 import dev.sweepyard.sweep.DataReport.Pair;
 import dev.sweepyard.sweep.DataReport.Shift;
 import dev.sweepyard.sweep.DataReport.Split;
+import dev.sweepyard.sweep.TokenCounter;
+import dev.sweepyard.sweep.TokenLengths;
+import dev.sweepyard.sweep.TokenReport;
+import dev.sweepyard.ui.Variation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleBiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A data report as tables with a column for each split. */
@@ -38,6 +44,40 @@ final class DataReportView {
                         Stream.of(List.of("rows of", "against", "same input", "same text", "label shift")),
                         report.pairs().stream().map(DataReportView::comparison))
                 .toList());
+    }
+
+    static void printTokens(TokenReport report) {
+        List<String> varying = Variation.parameters(
+                Lists.transform(report.entries(), entry -> entry.parameters().values()));
+        List<List<String>> lines = new ArrayList<>(
+                List.of(List.of("tokens a row", "median", "99% within", "longest", "max_length", "cut")));
+        for (TokenReport.Entry entry : report.entries()) {
+            TokenLengths lengths = entry.lengths();
+            String encoding = varying.stream()
+                    .map(name -> name + "="
+                            + Report.value(entry.parameters().values().get(name)))
+                    .collect(Collectors.joining(" "));
+            lines.add(Stream.of(
+                            encoding.isEmpty() ? "every trial" : encoding,
+                            lengths.median(),
+                            lengths.p99(),
+                            lengths.longest(),
+                            lengths.maxLength(),
+                            Percent.of(lengths.cutShare()))
+                    .map(String::valueOf)
+                    .toList());
+        }
+        Terminal.print("");
+        if (!report.entries().isEmpty()) {
+            Terminal.table(lines);
+        }
+        if (report.entries().stream().anyMatch(entry -> entry.lengths().sampled())) {
+            Terminal.print("Tokens were counted in a sample of " + TokenCounter.MOST_ROWS + " rows.");
+        }
+        if (report.unmeasured() > 0) {
+            Terminal.print("Tokens were not counted for " + report.unmeasured()
+                    + " of the trials' models and encodings. Each run's log has its own.");
+        }
     }
 
     private static List<String> comparison(Pair pair) {

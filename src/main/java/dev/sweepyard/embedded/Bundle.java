@@ -1,6 +1,7 @@
 package dev.sweepyard.embedded;
 
 import dev.sweepyard.config.Home;
+import dev.sweepyard.config.JvmOnly;
 import dev.sweepyard.data.BadInputException;
 import java.io.IOException;
 
@@ -17,14 +18,9 @@ public interface Bundle {
 
     /** Any class that the native build leaves out. By name, so that nothing else in the application links to it. */
     static <T> T load(String name, Class<T> type, String wanted, String remedy) {
-        try {
-            return Class.forName(name).asSubclass(type).getDeclaredConstructor().newInstance();
-        } catch (ClassNotFoundException e) {
-            throw new BadInputException(
-                    "The native build has no " + wanted + ". " + remedy + ", or use the JVM build.", e);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(e.getMessage(), e);
-        }
+        return JvmOnly.find(type, name)
+                .orElseThrow(() -> new BadInputException(
+                        "The native build has no " + wanted + ". " + remedy + ", or use the JVM build."));
     }
 
     static void requireWorkers() {

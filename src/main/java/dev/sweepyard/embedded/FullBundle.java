@@ -4,7 +4,7 @@ import dev.sweepyard.config.Home;
 import java.io.IOException;
 
 /** The JVM build's servers. {@link Bundle#find} loads this class by its name. */
-final class FullBundle implements Bundle {
+public final class FullBundle implements Bundle {
     @Override
     public EmbeddedServer postgres(Home home) throws IOException {
         return new EmbeddedPostgres(home);

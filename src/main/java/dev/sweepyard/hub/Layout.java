@@ -21,10 +21,16 @@ final class Layout {
 
     /** A folder's revision is a hash of these in this order. */
     static List<String> files(FileSource model) {
-        require(model, ModelFiles.CONFIG);
-        return Stream.of(List.of(ModelFiles.CONFIG), tokenizer(model), List.of(weightsEntry(model)), weights(model))
+        return Stream.of(withoutWeights(model), List.of(weightsEntry(model)), weights(model))
                 .flatMap(List::stream)
                 .distinct()
+                .toList();
+    }
+
+    /** Enough to tokenise. */
+    static List<String> withoutWeights(FileSource model) {
+        require(model, ModelFiles.CONFIG);
+        return Stream.concat(Stream.of(ModelFiles.CONFIG), tokenizer(model).stream())
                 .toList();
     }
 

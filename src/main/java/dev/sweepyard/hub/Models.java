@@ -84,6 +84,16 @@ public final class Models {
         return new ModelFiles(model.source(), cache.snapshot(model.source(), model.revision()));
     }
 
+    /** Only what a tokenizer reads, of a model that was pinned just now. */
+    public ModelFiles fetchWithoutWeights(PinnedModel model) {
+        if (model.inFolder()) {
+            return new ModelFiles(model.source(), Path.of(model.source()));
+        }
+        HubSnapshot snapshot = new HubSnapshot(cache, model.source(), model.revision(), DownloadListener.NONE);
+        Layout.withoutWeights(snapshot).forEach(snapshot::get);
+        return new ModelFiles(model.source(), cache.snapshot(model.source(), model.revision()));
+    }
+
     private PinnedModel pinOnHub(String repository, String revision) throws IOException {
         String commit = cache.commitOf(repository, revision);
         cache.fetch(repository, commit, ModelFiles.CONFIG, DownloadListener.NONE);

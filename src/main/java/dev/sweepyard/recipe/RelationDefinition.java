@@ -194,6 +194,11 @@ public final class RelationDefinition implements TaskDefinition {
     }
 
     @Override
+    public List<Parameter<?>> encodingParameters() {
+        return List.of(MARKER, PREFIX, CLEAN_BRACKETS);
+    }
+
+    @Override
     public String worthSearching() {
         return """
                 loss: {values: [cross_entropy, focal]}

@@ -164,6 +164,11 @@ public final class SimilarityDefinition implements TaskDefinition {
     }
 
     @Override
+    public List<Parameter<?>> encodingParameters() {
+        return List.of(CLEAN_TEXT);
+    }
+
+    @Override
     public String worthSearching() {
         return """
                 loss: {values: [mse, l1, huber]}

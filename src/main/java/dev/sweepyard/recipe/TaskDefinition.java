@@ -104,6 +104,15 @@ public interface TaskDefinition {
     /** The task's own entries for the {@code parameters} of a first sweep, as YAML. */
     String worthSearching();
 
+    /** The task's own parameters that change a row's tokens. */
+    List<Parameter<?>> encodingParameters();
+
+    /** All of a trial that decides a row's tokens before they are cut. */
+    default Settings encodingOf(Settings trial) {
+        return trial.only(encodingParameters())
+                .with(TrainingParameters.MODEL_NAME, trial.get(TrainingParameters.MODEL_NAME));
+    }
+
     /** Refuses a stage whose values cannot work together. */
     default void check(Settings stage) {}
 

@@ -42,6 +42,7 @@ class RunExecutor {
     private final Supplies supplies;
     private final Rungs rungs;
     private final StageWork.Services services;
+    private final LengthNotes lengthNotes = new LengthNotes();
 
     RunExecutor(Runs runs, Predictions predictions, Supplies supplies, Rungs rungs, StageWork.Services services) {
         this.runs = runs;
@@ -70,6 +71,7 @@ class RunExecutor {
         private final Supplier<RunInputs> inputs;
         private final Supplier<Task> task;
         private final Supplier<Task> firstPassTask;
+        private boolean lengthsNoted;
 
         Execution(Job job, String worker) {
             this.job = job;
@@ -121,6 +123,10 @@ class RunExecutor {
             job.doing((count == 1 ? "" : "stage " + lineage.nextPosition() + "/" + count + " ") + stage.objective());
             job.takeShareOfCores();
             StageWork work = new StageWork(services, job, stage, lineage.nextPosition(), judge(stage));
+            if (stage.kind() == Kind.FINE_TUNING && !lengthsNoted) {
+                work.note(lengthNotes.of(spec, run));
+                lengthsNoted = true;
+            }
             return work.compute(run.splits(), file -> {
                 StageInputs given = new StageInputs(
                         run,

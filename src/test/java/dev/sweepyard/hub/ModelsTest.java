@@ -74,6 +74,12 @@ class ModelsTest {
     }
 
     @Test
+    void aTokenizerComesWithoutTheWeights() {
+        models().fetchWithoutWeights(pin("owner/tiny"));
+        assertThat(downloads).containsExactly("config.json from 0, token null", "tokenizer.json from 0, token null");
+    }
+
+    @Test
     void brokenDownloadResumesWhereItStopped() throws IOException {
         PinnedModel model = pin("owner/tiny@v2");
         dropNextDownload = true;

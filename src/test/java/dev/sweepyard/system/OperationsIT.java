@@ -97,7 +97,8 @@ class OperationsIT {
         assertThat(yard.number("select failures from runs where run_id = " + run))
                 .isZero();
         assertThat(yard.api().get("runs/" + run + "/log").asString())
-                .containsSubsequence("begins", "released", "carries on from step " + saved, "finished");
+                .containsSubsequence(
+                        "begins", "tokens a row: median", "released", "carries on from step " + saved, "finished");
         assertThat(first.output()).contains("Sweep " + id + ", run " + run + ": released");
     }
 

@@ -116,6 +116,7 @@ class SearchIT extends SharedServer {
                         "up to 2 trials",
                         "0.001 | 0.002",
                         "sample trial",
+                        "tokens a row",
                         "after epoch 1, 2,");
         assertThat(yard.launch(Lists.asList("run", flags).toArray(String[]::new))
                         .expect(0))
@@ -128,6 +129,8 @@ class SearchIT extends SharedServer {
                         "--model=" + Fixtures.model("bert").folder())
                 .expect(0);
         assertThat(yard.launch("check", "new/first.yaml").expect(0)).contains("bayes", "3 folds");
+        assertThat(yard.launch("check", "--json", "new/first.yaml").expect(0))
+                .contains("\"label_shift\"", "\"cut_share\"");
         assertThat(yard.launch("init", "train.csv", "--out=new/first.yaml").expect(2))
                 .contains("exists");
     }
