@@ -96,6 +96,7 @@ final class ErrandLane {
             if (part.isEmpty()) {
                 break;
             }
+            unwanted = null;
             current = part.get();
             try {
                 attempt(part.get());
