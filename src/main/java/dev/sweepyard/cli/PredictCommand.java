@@ -5,6 +5,7 @@ import dev.sweepyard.data.DataFile;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.embedded.Bundle;
+import dev.sweepyard.hub.ModelFiles;
 import dev.sweepyard.recipe.Predictor;
 import dev.sweepyard.recipe.Submission;
 import dev.sweepyard.recipe.TaskDefinition;
@@ -58,24 +59,30 @@ final class PredictCommand implements Callable<Integer> {
         if (Files.exists(target) && Files.isSameFile(target, file)) {
             throw new BadInputException("The predictions would replace " + file + ". Give another --out.");
         }
+        if (Files.exists(out.resolve("summary.json"))) {
+            throw new BadInputException(
+                    out + " holds a sweep's results, whose predictions.csv would be replaced. Give another --out.");
+        }
         // An earlier file stays until this one is whole.
         Path partial = Path.of(target + ".partial");
         partial.toFile().deleteOnExit();
-        Outcome outcome = Files.exists(folder.resolve(Predictor.MANIFEST))
+        Outcome outcome = Files.exists(folder.resolve(ModelFiles.MANIFEST))
                 ? new Outcome("the folder " + folder, inThisProcess(folder, partial), target.toString())
                 : onWorkers(partial, target);
         Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
         format.print(
                 outcome,
                 () -> Terminal.print(
-                        "Predicted " + outcome.rows() + " rows with " + outcome.model() + ", into " + target + "."));
+                        "Predicted " + outcome.rows() + (outcome.rows() == 1 ? " row with " : " rows with ")
+                                + outcome.model() + ", into " + target + "."));
         return 0;
     }
 
     private Outcome onWorkers(Path partial, Path target) throws IOException {
-        if (Files.isDirectory(Path.of(model)) && model.contains("/")) {
-            throw new BadInputException("The folder " + model + " has no " + Predictor.MANIFEST
-                    + ", so it is no run or ensemble that `sweepyard export` wrote.");
+        if (model.matches("\\.{0,2}/.*|.*(/|\\.zip)") || Files.exists(Path.of(model, ModelFiles.CONFIG))) {
+            throw new BadInputException(
+                    "There is no " + Path.of(model, ModelFiles.MANIFEST)
+                            + ". Name the folder of a run or an ensemble, as `sweepyard export` wrote it. A TAPT stage predicts nothing.");
         }
         try (ServerOnDemand server = ServerOnDemand.forResults(1)) {
             ApiClient api = server.client();

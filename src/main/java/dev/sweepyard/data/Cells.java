@@ -17,6 +17,10 @@ public record Cells(Place place, Map<String, String> values, boolean semicolons)
     private static final Pattern FULL_WIDTH = Pattern.compile("[\\uFF0B-\\uFF19]");
     private static final Pattern THOUSANDS = Pattern.compile("[+-]?[1-9]\\d{0,2},\\d{3}");
 
+    public boolean hasColumn(String column) {
+        return values.containsKey(column);
+    }
+
     /** Empty when the column is absent or the cell blank. */
     public Optional<String> find(String column) {
         if (values.getOrDefault(column, "").indexOf('\0') >= 0) {

@@ -48,7 +48,7 @@ public record DataFile(ByteSource bytes, String name, Dialect dialect) {
     public <T> T read(Pass<T> pass) {
         return read(
                 dialect.encoding().equals(UTF_8)
-                        ? "Save it as UTF-8 (in Excel, \"CSV UTF-8\"), or set its encoding: cp949 for Korean Windows, utf-16 for Excel's \"Unicode Text\"."
+                        ? "Save it as UTF-8 (in Excel, \"CSV UTF-8\"), or set its encoding (on the command line, --encoding): cp949 for Korean Windows, utf-16 for Excel's \"Unicode Text\". A workbook must be saved as CSV."
                         : "Set the encoding that it was saved in.",
                 pass);
     }

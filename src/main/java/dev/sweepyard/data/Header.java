@@ -17,9 +17,11 @@ record Header(Map<String, Integer> positions, int width) {
             }
             if (found.isEmpty() && column.required()) {
                 throw place.error(
-                        "there is no column '%s' among %s. Name it %s, or give its heading in the setting 'columns'."
+                        "there is no column '%s' among %s. Name it %s, or give its heading in the setting 'columns' (on the command line, --column)."
                                 .formatted(
-                                        column.name(),
+                                        column.spellings().contains(column.name())
+                                                ? column.name()
+                                                : column.spellings().get(0),
                                         StringUtils.abbreviate(headings.toString(), 200),
                                         column.spellings().stream().collect(Collectors.joining("' or '", "'", "'"))));
             }

@@ -29,6 +29,9 @@ final class Layout {
 
     /** Enough to tokenise. */
     static List<String> withoutWeights(FileSource model) {
+        if (!model.has(ModelFiles.CONFIG) && model.has(ModelFiles.MANIFEST)) {
+            throw new BadInputException(model.name() + " is an export of several runs. Name one of the folders in it.");
+        }
         require(model, ModelFiles.CONFIG);
         return Stream.concat(Stream.of(ModelFiles.CONFIG), tokenizer(model).stream())
                 .toList();

@@ -3,6 +3,7 @@ package dev.sweepyard.hub;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Json;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -114,6 +115,9 @@ public record ModelConfig(
     }
 
     public static ModelConfig read(Path file, String model) {
+        if (!Files.isRegularFile(file)) {
+            throw new BadInputException("The model " + model + " has no config.json.");
+        }
         try {
             return new ConfigReader(Json.MAPPER.readTree(file.toFile()), model).read();
         } catch (IOException e) {

@@ -6,6 +6,9 @@ import java.util.List;
 /** A folder that holds a pretrained model. */
 public record ModelFiles(String name, Path folder) {
     public static final String CONFIG = "config.json";
+    /** The file that makes a folder an export. */
+    public static final String MANIFEST = "sweepyard.json";
+
     public static final String TOKENIZER = "tokenizer.json";
     public static final String WEIGHTS = "model.safetensors";
     /** The weights of an exported run that Transformers would compute differently. */

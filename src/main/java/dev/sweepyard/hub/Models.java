@@ -61,6 +61,9 @@ public final class Models {
                                     e instanceof UncheckedIOException ? e.getCause() : e),
                     e);
         }
+        if (name.matches("(trial|ensemble|run):.*")) {
+            throw new BadInputException("Only a single run can be trained on from. Name it as run:12, or run:12/tapt.");
+        }
         throw new BadInputException(
                 allowed
                         ? "The model " + name + " is neither a hub name such as klue/roberta-base nor a folder: "

@@ -6,9 +6,6 @@ import java.util.List;
 
 /** An exported folder, loaded in this process. The native build has no implementation. */
 public interface Predictor extends AutoCloseable {
-    /** The file that makes a folder an export. */
-    String MANIFEST = "sweepyard.json";
-
     int PART_ROWS = 8192;
 
     Submission submission();

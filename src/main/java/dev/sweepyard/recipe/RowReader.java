@@ -23,13 +23,14 @@ final class RowReader {
     }
 
     void read(DataFile file, List<Column> columns) {
-        Table.read(file, columns, this::isLabelledRow, this::accept);
+        Table.read(file, columns, this::isRow, this::accept);
     }
 
-    /** Without a label, any two cells of a title could pass for a pair of sentences. */
-    private boolean isLabelledRow(Cells cells) {
+    /** Where labels are read, they tell a row from a title whose cells could pass for a pair of sentences. */
+    private boolean isRow(Cells cells) {
         try {
-            return Row.labelled(List.of(task.row(cells, "", true)));
+            boolean labelled = cells.hasColumn(TaskDefinition.LABEL);
+            return Row.labelled(List.of(task.row(cells, "", labelled))) == labelled;
         } catch (BadInputException notARow) {
             return false;
         }

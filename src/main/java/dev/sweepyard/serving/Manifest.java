@@ -3,7 +3,7 @@ package dev.sweepyard.serving;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.data.Json;
-import dev.sweepyard.recipe.Predictor;
+import dev.sweepyard.hub.ModelFiles;
 import dev.sweepyard.recipe.Submission;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ record Manifest(int format, Submission submission, List<Member> members) {
     record Member(String folder, double weight, TrainedRun.Description run) {}
 
     static Manifest read(Path folder) {
-        Path file = folder.resolve(Predictor.MANIFEST);
+        Path file = folder.resolve(ModelFiles.MANIFEST);
         try {
             JsonNode json = Json.MAPPER.readTree(file.toFile());
             if (json.path("format").asInt() != FORMAT) {
@@ -33,6 +33,6 @@ record Manifest(int format, Submission submission, List<Member> members) {
     void write(Path folder) throws IOException {
         Json.MAPPER
                 .writerWithDefaultPrettyPrinter()
-                .writeValue(folder.resolve(Predictor.MANIFEST).toFile(), this);
+                .writeValue(folder.resolve(ModelFiles.MANIFEST).toFile(), this);
     }
 }

@@ -22,7 +22,7 @@ public final class ModelCard {
     static final String FILE = "README.md";
     private static final String PREDICT = """
             ```sh
-            sweepyard predict PATH/TO/THIS/FOLDER rows.csv --out results
+            sweepyard predict PATH/TO/THIS/FOLDER rows.csv --out predicted
             ```
             """;
 
@@ -76,6 +76,7 @@ public final class ModelCard {
                 ```python
                 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+                folder = "PATH/TO/THIS/FOLDER"
                 tokenizer = AutoTokenizer.from_pretrained(folder)
                 model = AutoModelForSequenceClassification.from_pretrained(folder)
                 inputs = tokenizer(%s, truncation=True, return_tensors="pt")

@@ -179,7 +179,7 @@ class ExportTest {
                 assertClose(scorer.predict(members, runs.get(0).run().splits().test(), () -> {}), mean, 1e-5);
             }
         }
-        Files.writeString(folder.resolve(Predictor.MANIFEST), "{\"format\": 2}");
+        Files.writeString(folder.resolve(ModelFiles.MANIFEST), "{\"format\": 2}");
         assertThatThrownBy(() -> new FolderLoader().open(folder)).hasMessageContaining("has the format '2'");
     }
 

@@ -57,7 +57,7 @@ class DialectsTest {
             train: t, encoding: korean          | s.yaml, line 2: data.encoding: the encoding 'korean' is not known
             train: t, columns: {lable: y}       | data.columns.lable: the task has no column 'lable'. Did you mean 'label'?
             train: t, columns: {label: y}       | no labels under the heading 'y'
-            train: t, columns: {id: number}     | line 1: there is no column 'id'
+            train: t, columns: {id: number}     | line 1: there is no column 'number'
             train: t, columns: {text1: a, text2: A} | 'sentence1' and 'sentence2' have the same heading
             train: {encoding: cp949}            | 'path' is missing
             train: t, synonyms: {path: s, columns: {a: b}} | has no columns

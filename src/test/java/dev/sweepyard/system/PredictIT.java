@@ -51,6 +51,15 @@ class PredictIT extends SharedServer {
                 .contains("Predicted 60 rows");
         assertClose(targets(Files.readString(yard.file("served/predictions.csv"))), stored);
 
+        Files.writeString(yard.file("sorted.csv"), "커피,영화\nsentence1,sentence2\n기차,버스\n");
+        assertThat(yard.launch("predict", "scores", "sorted.csv", "--out", "served")
+                        .expect(2))
+                .contains("above the header");
+        assertThat(yard.launch("predict", "./blend", "test.csv", "--out", "served")
+                        .expect(2))
+                .contains("There is no ./blend/");
+        assertClose(targets(Files.readString(yard.file("served/predictions.csv"))), stored);
+
         yard.launch("export", "scores", "--out", "blend").expect(0);
         assertThat(yard.launch("export", "scores", "--out", "blend").expect(2)).contains("is not an empty folder");
         assertThat(Files.readString(yard.file("blend/README.md"))).contains("val_pearson");
