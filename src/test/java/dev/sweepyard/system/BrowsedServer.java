@@ -52,11 +52,11 @@ abstract class BrowsedServer extends SharedServer {
     /** Runs a sweep to its end, and returns its id. */
     int finish(Path sweep) throws IOException {
         int id = yard.submit(sweep);
-        assertThat(yard.summary(id).state()).isEqualTo("finished");
+        assertThat(yard.summary(id).state()).as("%s", yard.summary(id).error()).isEqualTo("finished");
         return id;
     }
 
-    /** Writes a grid sweep of relations on the tiny RoBERTa, which reads any text, and its data over the installation's. */
+    /** Writes a grid sweep of relations on the tiny BERT, and its data over the installation's. */
     Path relationSweep(List<Row> train, List<Row> validation, String parameters) throws IOException {
         Files.writeString(yard.file("train.csv"), Relations.csv(train));
         Files.writeString(yard.file("validation.csv"), Relations.csv(validation));
@@ -66,7 +66,7 @@ abstract class BrowsedServer extends SharedServer {
                 method: grid
                 parameters: {model_name: '%s', entity_marker: entity_marker, head: entity_start, %s}
                 """.formatted(
-                        Fixtures.model("roberta").folder(), parameters));
+                        Fixtures.model("bert").folder(), parameters));
     }
 
     /** On the private tables. */

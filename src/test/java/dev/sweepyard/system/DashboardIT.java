@@ -42,8 +42,8 @@ class DashboardIT extends BrowsedServer {
                         + " stages: {value: [{loss: mse, epochs: 2}, {loss: l1, epochs: 1}]}",
                 "name: '%s'\ntrials: [{name: '%<s', parameters: {lr: 0.02, batch_size: 16}}]".formatted(MARKUP)));
         relation = finish(relationSweep(
-                marked(Relations.learnable(150, 1)),
-                marked(Relations.learnable(60, 2)),
+                marked(Relations.learnable(150, 1), ""),
+                marked(Relations.learnable(60, 2), " " + MARKUP),
                 "repeats: 2, epochs: 2, lr: {values: [0.001, 0.003]}"));
         browser.signIn(token);
     }
@@ -321,11 +321,12 @@ class DashboardIT extends BrowsedServer {
                 similarity, condition);
     }
 
-    private static List<Row> marked(List<Row> rows) {
+    /** Training sentences get no markup: pages do not show them, and the tiny tokenizer would be refused for it. */
+    private static List<Row> marked(List<Row> rows, String ending) {
         return rows.stream()
                 .map(row -> {
                     Map<String, String> inputs = new HashMap<>(row.inputs());
-                    inputs.merge("sentence", " " + MARKUP, String::concat);
+                    inputs.merge("sentence", ending, String::concat);
                     return new Row(row.id(), inputs, null, row.category().replace("org:sells", MARKUP));
                 })
                 .toList();
