@@ -68,7 +68,12 @@ final class LaneAttention implements Attention {
 
     /** Scores [lanes * heads, queries, keys] and values by head, to [slots, width]. */
     Tensor mix(Tensor scores, Tensor values, Pass pass, double dropout) {
-        Pass.Dropped shares = pass.drop(scores.softmax(), dropout, type);
+        // libtorch's bf16 softmax is slower than two casts around the fp32 one. Training would have to keep the wider
+        // copy.
+        Tensor weights = pass.training()
+                ? scores.softmax()
+                : scores.to(DataType.FLOAT32).softmax().to(type);
+        Pass.Dropped shares = pass.drop(weights, dropout, type);
         Tensor mixed = shares.values().matmul(values);
         return (shares.scale() == 1 ? mixed : mixed.times(shares.scale()))
                 .reshape(lanes, heads, -1, headWidth)

@@ -2,6 +2,7 @@ package dev.sweepyard.model;
 
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
@@ -20,6 +21,8 @@ record Lanes(int count, int length, int[] sizes, int[] starts) {
     /** Lanes longer than the longest input by more than this save less padding than their attention costs. */
     private static final int LENGTH_SLACK = 96;
 
+    private static final double EVEN_SHARE = 0.95;
+
     static Lanes packing(int[] sizes) {
         int[] longestFirst = IntStream.range(0, sizes.length)
                 .boxed()
@@ -31,6 +34,21 @@ record Lanes(int count, int length, int[] sizes, int[] starts) {
                 .mapToObj(length -> firstFit(sizes, longestFirst, length))
                 .min(Comparator.comparingDouble(Lanes::cost))
                 .orElseThrow();
+    }
+
+    /** Sequences that were grouped by length need no packing, and attention is cheapest with a lane for each. */
+    static Lanes singlyIfEven(int[] sizes) {
+        IntSummaryStatistics lengths = Arrays.stream(sizes).summaryStatistics();
+        int longest = lengths.getMax();
+        return lengths.getAverage() < EVEN_SHARE * longest
+                ? packing(sizes)
+                : new Lanes(
+                        sizes.length,
+                        longest,
+                        sizes,
+                        IntStream.range(0, sizes.length)
+                                .map(lane -> lane * longest)
+                                .toArray());
     }
 
     /** The shortest lane length that holds each of these. */

@@ -5,6 +5,7 @@ import dev.sweepyard.tensor.Device;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 
@@ -17,8 +18,16 @@ public final class PackedBatch {
     private final Lanes lanes;
 
     public PackedBatch(List<Tokens> inputs) {
+        this(inputs, Lanes::packing);
+    }
+
+    static PackedBatch of(List<Tokens> inputs, Pass pass) {
+        return pass.training() ? new PackedBatch(inputs) : new PackedBatch(inputs, Lanes::singlyIfEven);
+    }
+
+    private PackedBatch(List<Tokens> inputs, Function<int[], Lanes> layout) {
         this.inputs = inputs;
-        this.lanes = Lanes.packing(inputs.stream()
+        this.lanes = layout.apply(inputs.stream()
                 .mapToInt(input -> input.length() + input.entities().size())
                 .toArray());
     }

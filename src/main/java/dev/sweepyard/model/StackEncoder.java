@@ -49,7 +49,7 @@ final class StackEncoder implements Encoder {
 
     @Override
     public Tensor encode(List<Tokens> inputs, List<int[]> positions, Pass pass) {
-        PackedBatch batch = new PackedBatch(inputs);
+        PackedBatch batch = PackedBatch.of(inputs, pass);
         IntFunction<BinaryOperator<Tensor>> attentions = awareAttention
                 .map(aware -> aware.over(batch, pass, attentionDropout))
                 .orElseGet(() -> plainAttention(batch, pass));
