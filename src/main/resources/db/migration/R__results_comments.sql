@@ -162,7 +162,7 @@ for entry in select view_name, column_name, meaning from (select *, row_number()
     ('workers', 'worker_id', 'The worker''s id, new at each start.'),
     ('workers', 'host', 'The name of its machine.'),
     ('workers', 'device', 'The CPU or card that it trains on.'),
-    ('workers', 'precision', 'The precision that auto gives on it: bf16 or fp32.'),
+    ('workers', 'precision', 'The precision that auto gives on it: bf16, scaled_fp16 or fp32.'),
     ('workers', 'warning', 'What is amiss with its device, if anything.'),
     ('workers', 'alive', 'Whether its heartbeat still comes.'),
     ('workers', 'run_id', 'The run that it holds. Null if it is idle.'),

@@ -52,7 +52,9 @@ public final class Parity {
         Map<String, Tensor> named = new HashMap<>();
         IntStream.range(0, trained.size())
                 .forEach(i -> found.get(i)
-                        .ifPresent(gradient -> named.putAll(trained.get(i).split(gradient.to(DataType.FLOAT32)))));
+                        .ifPresent(gradient -> named.putAll(trained.get(i)
+                                .split(Tensor.zeros(DataType.FLOAT32, gradient.shape())
+                                        .plus(gradient)))));
         return named;
     }
 }

@@ -36,7 +36,7 @@ final class FlashAttention implements Attention {
         int headWidth = config.headWidth();
         return Device.current().isGpu()
                 && Device.current().hasBf16()
-                && type == DataType.BFLOAT16
+                && type != DataType.FLOAT32
                 && headWidth % HEAD_WIDTH_STEP == 0
                 && headWidth <= WIDEST_HEAD;
     }

@@ -12,6 +12,8 @@ final class LaneAttention implements Attention {
     /** Its exponential is zero. It is finite because a padding query may find no padding among shorter keys. */
     private static final double BARRED = -1e30;
 
+    private static final double BARRED_IN_FP16 = -3e4;
+
     private final int lanes;
     private final int heads;
     private final int headWidth;
@@ -24,15 +26,16 @@ final class LaneAttention implements Attention {
         this.heads = config.heads();
         this.headWidth = config.headWidth();
         this.type = type;
+        double barred = type == DataType.FLOAT16 ? BARRED_IN_FP16 : BARRED;
         this.barrier = Scope.keep(() -> {
             Tensor apart = Tensor.indices(queries.owners())
                     .reshape(lanes, 1, -1, 1)
                     .differsFrom(Tensor.indices(keys.owners()).reshape(lanes, 1, 1, -1));
             Tensor mask = Tensor.zeros(type, lanes, 1, queries.length(), keys.length())
-                    .fillWhere(apart, BARRED);
+                    .fillWhere(apart, barred);
             if (config.architecture().causal()) {
                 Tensor order = Tensor.indices(IntStream.range(0, keys.length()).toArray());
-                mask = mask.fillWhere(order.exceeds(order.reshape(-1, 1)), BARRED);
+                mask = mask.fillWhere(order.exceeds(order.reshape(-1, 1)), barred);
             }
             return mask.expand(lanes, heads, queries.length(), keys.length())
                     .reshape(-1, queries.length(), keys.length());

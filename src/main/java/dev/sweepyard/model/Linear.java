@@ -17,7 +17,8 @@ public record Linear(Weight weight, Weight bias, DataType type, boolean inputsFi
     static Linear load(WeightSet weights, int inputs, int outputs, String... names) {
         DataType type = weights.productType();
         return new Linear(
-                weights.load(Arrays.stream(names).map(name -> name + ".weight").toList(), type, outputs, inputs),
+                weights.loadDense(
+                        Arrays.stream(names).map(name -> name + ".weight").toList(), outputs, inputs),
                 weights.load(Arrays.stream(names).map(name -> name + ".bias").toList(), type, outputs),
                 type,
                 false);
@@ -56,9 +57,12 @@ public record Linear(Weight weight, Weight bias, DataType type, boolean inputsFi
     }
 
     public Tensor apply(Tensor input) {
+        Tensor cast = input.to(type);
         return inputsFirst
-                ? bias.value().plusMatmul(input.to(type), weight.value())
-                : input.to(type).linear(weight.value(), bias.value());
+                ? bias.value().plusMatmul(cast, weight.value())
+                : weight.arranged()
+                        .map(matrix -> matrix.linear(cast, bias.value()))
+                        .orElseGet(() -> cast.linear(weight.value(), bias.value()));
     }
 
     /** Makes every later output scale times what it would have been, plus shift. */

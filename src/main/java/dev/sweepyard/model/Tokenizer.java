@@ -2,7 +2,8 @@ package dev.sweepyard.model;
 
 import ai.djl.huggingface.tokenizers.Encoding;
 import ai.djl.huggingface.tokenizers.HuggingFaceTokenizer;
-import ai.djl.util.PairList;
+import ai.djl.huggingface.tokenizers.jni.CharSpan;
+import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
 import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.LinkedHashMultiset;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -34,6 +36,7 @@ public final class Tokenizer implements AutoCloseable {
     /** As a maximum length: the caller shortens its inputs itself. */
     public static final int UNLIMITED = Integer.MAX_VALUE;
 
+    private static final TokenizersLibrary NATIVE = TokenizersLibrary.LIB;
     private static final int BATCH = 1024;
     private static final int CHECKED_TEXTS = 300;
     private static final double MAX_UNKNOWN_SHARE = 0.3;
@@ -44,11 +47,19 @@ public final class Tokenizer implements AutoCloseable {
     private final Map<TokenRole, Token> roles;
     private final Supplier<Frame> frame = Suppliers.memoize(this::findFrame);
     private final ModelConfig config;
+    private final int maxLength;
+    /** The length that the native tokenizer, which {@link #cuttingAt} shares, is set to. */
+    private final AtomicInteger nativeLength;
+
+    private final Encodings encodings;
 
     public Tokenizer(ModelFiles model, int maxLength) {
         NativeEnvironment.prepare();
         String length = String.valueOf(maxLength);
         modelName = model.name();
+        this.maxLength = maxLength;
+        nativeLength = new AtomicInteger(maxLength);
+        encodings = new Encodings();
         config = model.config();
         TokenizerDefinition definition = TokenizerDefinition.of(model);
         specialIds = definition.specialTokens().stream().map(Token::id).collect(Collectors.toUnmodifiableSet());
@@ -72,28 +83,51 @@ public final class Tokenizer implements AutoCloseable {
         }
     }
 
+    private Tokenizer(Tokenizer loaded, int maxLength) {
+        this.modelName = loaded.modelName;
+        this.tokenizer = loaded.tokenizer;
+        this.specialIds = loaded.specialIds;
+        this.roles = loaded.roles;
+        this.config = loaded.config;
+        this.nativeLength = loaded.nativeLength;
+        this.encodings = loaded.encodings;
+        this.maxLength = maxLength;
+    }
+
+    /** The same tokenizer at no cost. The two must not be used at once, and closing one closes both. */
+    public Tokenizer cuttingAt(int length) {
+        return new Tokenizer(this, length);
+    }
+
+    /** What has been encoded with it lately, at any length. */
+    public Encodings encodings() {
+        return encodings;
+    }
+
     public List<Tokens> encode(List<String> texts) {
-        return neverEmpty(inBatches(texts, tokenizer::batchEncode));
+        return neverEmpty(singles(texts, true));
     }
 
     /** Without special tokens. */
     public List<Tokens> encodeWords(List<String> words) {
-        return inBatches(words, batch -> tokenizer.batchEncode(batch, false, false));
+        return singles(words, false);
     }
 
     public <T> List<Tokens> encodePairs(List<T> items, Function<T, String> first, Function<T, String> second) {
         return neverEmpty(inBatches(
                 items,
-                batch -> tokenizer.batchEncode(new PairList<>(
-                        batch.stream().map(first).toList(),
-                        batch.stream().map(second).toList()))));
+                batch -> NATIVE.batchEncodePair(
+                        atLength().getHandle(),
+                        batch.stream().map(first).toArray(String[]::new),
+                        batch.stream().map(second).toArray(String[]::new),
+                        true)));
     }
 
     /** The text's tokens with their places in it, and without special tokens. */
     public List<TextSpan> split(String text) {
-        Encoding encoding = tokenizer.encode(text, false, false);
-        int[] ids = tokens(encoding).ids();
-        ai.djl.huggingface.tokenizers.jni.CharSpan[] spans = encoding.getCharTokenSpans();
+        long encoding = NATIVE.encode(atLength().getHandle(), text, false);
+        CharSpan[] spans = NATIVE.getTokenCharSpans(encoding);
+        int[] ids = known(take(encoding)).ids();
         return IntStream.range(0, ids.length)
                 .mapToObj(i -> new TextSpan(ids[i], spans[i].getStart(), spans[i].getEnd()))
                 .toList();
@@ -172,9 +206,18 @@ public final class Tokenizer implements AutoCloseable {
         tokenizer.close();
     }
 
+    private HuggingFaceTokenizer atLength() {
+        synchronized (nativeLength) {
+            if (nativeLength.getAndSet(maxLength) != maxLength) {
+                NATIVE.setTruncation(tokenizer.getHandle(), maxLength, "LONGEST_FIRST", 0);
+            }
+        }
+        return tokenizer;
+    }
+
     private Frame findFrame() {
-        Encoding pair = tokenizer.encode("a", "a");
-        Tokens tokens = tokens(pair);
+        Encoding pair = atLength().encode("a", "a");
+        Tokens tokens = known(tokens(pair.getIds(), pair.getTypeIds()));
         List<Integer> ids = com.google.common.primitives.Ints.asList(tokens.ids());
         int[] text = IntStream.range(0, ids.size())
                 .filter(i -> pair.getSpecialTokenMask()[i] == 0)
@@ -193,24 +236,41 @@ public final class Tokenizer implements AutoCloseable {
         return inputs.stream().map(input -> input.length() == 0 ? end : input).toList();
     }
 
-    private <T> List<Tokens> inBatches(List<T> items, Function<List<T>, Encoding[]> encode) {
-        // DJL copies each encoding out of the native library on the calling thread, so batches run side by side.
+    private List<Tokens> singles(List<String> texts, boolean framed) {
+        return inBatches(
+                texts, batch -> NATIVE.batchEncode(atLength().getHandle(), batch.toArray(String[]::new), framed));
+    }
+
+    private <T> List<Tokens> inBatches(List<T> items, Function<List<T>, long[]> encode) {
+        // Encodings are copied out of the native library on the calling thread, so batches run side by side.
         return Lists.partition(items, BATCH).parallelStream()
-                .flatMap(batch -> Arrays.stream(encode.apply(batch)))
-                .map(this::tokens)
+                .flatMap(batch -> Arrays.stream(encode.apply(batch)).mapToObj(this::take).toList().stream())
+                .map(this::known)
                 .toList();
     }
 
-    private Tokens tokens(Encoding encoding) {
-        int[] ids = Arrays.stream(encoding.getIds()).mapToInt(Math::toIntExact).toArray();
-        if (Arrays.stream(ids).anyMatch(id -> id >= config.vocabulary())) {
+    /** Frees the encoding. DJL's own wrapper would also copy six arrays that nobody reads. */
+    private Tokens take(long encoding) {
+        try {
+            return tokens(NATIVE.getTokenIds(encoding), NATIVE.getTypeIds(encoding));
+        } finally {
+            NATIVE.deleteEncoding(encoding);
+        }
+    }
+
+    private Tokens known(Tokens tokens) {
+        if (Arrays.stream(tokens.ids()).anyMatch(id -> id >= config.vocabulary())) {
             throw new BadInputException(
                     "The tokenizer of " + modelName + " has more tokens than its model has embeddings.");
         }
+        return tokens;
+    }
+
+    private Tokens tokens(long[] ids, long[] types) {
         // klue/roberta pairs a BERT tokenizer with a model that has one segment type.
         return new Tokens(
-                ids,
-                Arrays.stream(encoding.getTypeIds())
+                Arrays.stream(ids).mapToInt(Math::toIntExact).toArray(),
+                Arrays.stream(types)
                         .mapToInt(type -> config.segmentTypes() < 2 ? 0 : (int) type)
                         .toArray());
     }

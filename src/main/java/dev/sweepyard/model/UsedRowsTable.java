@@ -51,17 +51,19 @@ public final class UsedRowsTable implements WordTable {
         original = weights.source().get(table, vocabulary, width);
         unusedScale = weights.loadOrCreate(module + SCALE, DataType.FLOAT32, Initializer.constant(1, 1, 1), 1, 1);
         usedRows = weights.loadOrCreate(
-                rowsName,
-                DataType.FLOAT32,
-                () -> {
-                    Tensor decayed = decayedRows(usedIds);
-                    return weights.source()
-                            .find(rowsName, earlierIds.length, width)
-                            .map(trained -> decayed.withRows(Tensor.indices(rowsOf(earlierIds)), trained.toDevice()))
-                            .orElse(decayed);
-                },
-                usedIds.length,
-                width);
+                        rowsName,
+                        DataType.FLOAT32,
+                        () -> {
+                            Tensor decayed = decayedRows(usedIds);
+                            return weights.source()
+                                    .find(rowsName, earlierIds.length, width)
+                                    .map(trained ->
+                                            decayed.withRows(Tensor.indices(rowsOf(earlierIds)), trained.toDevice()))
+                                    .orElse(decayed);
+                        },
+                        usedIds.length,
+                        width)
+                .asTable();
         weights.record(idsName, usedIds);
     }
 
@@ -92,9 +94,8 @@ public final class UsedRowsTable implements WordTable {
             return decayedRows(ids);
         }
         int[] rows = rowsOf(ids);
-        Tensor found = usedRows.value()
-                .rows(Tensor.indices(
-                        Arrays.stream(rows).map(row -> Math.max(row, 0)).toArray()));
+        Tensor found =
+                usedRows.rows(Arrays.stream(rows).map(row -> Math.max(row, 0)).toArray());
         int[] unused =
                 IntStream.range(0, ids.length).filter(slot -> rows[slot] < 0).toArray();
         if (unused.length == 0) {

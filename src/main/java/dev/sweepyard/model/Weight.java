@@ -1,6 +1,8 @@
 package dev.sweepyard.model;
 
+import dev.sweepyard.tensor.ArrangedMatrix;
 import dev.sweepyard.tensor.DataType;
+import dev.sweepyard.tensor.Device;
 import dev.sweepyard.tensor.Tensor;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +17,8 @@ public final class Weight {
     private final Tensor leaf;
     private final boolean learned;
     private boolean trainable;
+    private boolean sparseGradient;
+    private Optional<ArrangedMatrix> arranged = Optional.empty();
 
     /** Several names mean that stored tensors were joined along the first axis. */
     Weight(List<String> names, Tensor master, DataType type, boolean learned) {
@@ -36,13 +40,36 @@ public final class Weight {
         return leaf;
     }
 
+    /** For a large table that is only read by {@link #rows}. A GPU keeps dense gradients, whose sums have a fixed order. */
+    Weight asTable() {
+        sparseGradient = !Device.current().isGpu();
+        return this;
+    }
+
+    public boolean hasSparseGradient() {
+        return sparseGradient;
+    }
+
+    Tensor rows(int[] ids) {
+        return sparseGradient ? leaf.rowsWithSparseGradient(Tensor.indices(ids)) : leaf.rows(Tensor.indices(ids));
+    }
+
     public Tensor master() {
         return master;
     }
 
-    /** The bf16 values, which whoever changes the master must refresh. */
+    /** The 16-bit values, which whoever changes the master must refresh. */
     public Optional<Tensor> reducedCopy() {
         return reducedCopy;
+    }
+
+    /** Present only while the model predicts. */
+    Optional<ArrangedMatrix> arranged() {
+        return arranged;
+    }
+
+    void setArranged(boolean wanted) {
+        arranged = reducedCopy.filter(copy -> wanted).map(ArrangedMatrix::new);
     }
 
     public void assign(Tensor values) {

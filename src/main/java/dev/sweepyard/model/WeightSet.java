@@ -1,8 +1,8 @@
 package dev.sweepyard.model;
 
 import dev.sweepyard.recipe.Precision;
+import dev.sweepyard.tensor.ArrangedMatrix;
 import dev.sweepyard.tensor.DataType;
-import dev.sweepyard.tensor.Device;
 import dev.sweepyard.tensor.Safetensors;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
@@ -21,12 +21,13 @@ public final class WeightSet {
     private final Checkpoint source;
     private final DataType productType;
     private final List<Weight> weights = new ArrayList<>();
+    private final List<Weight> arrangeable = new ArrayList<>();
     private final Map<String, int[]> indexLists = new LinkedHashMap<>();
 
     public WeightSet(Checkpoint source, Precision precision) {
-        boolean bf16 = precision == Precision.AUTO ? Device.current().hasBf16() : precision == Precision.BF16;
+
         this.source = source;
-        this.productType = bf16 ? DataType.BFLOAT16 : DataType.FLOAT32;
+        this.productType = ProductTypes.of(precision);
     }
 
     public Checkpoint source() {
@@ -45,6 +46,15 @@ public final class WeightSet {
                 .to(DataType.FLOAT32)
                 .toDevice());
         return add(new Weight(names, master, type, true));
+    }
+
+    /** As {@link #load}, for a dense layer of the encoder. */
+    Weight loadDense(List<String> names, int outputs, int inputs) {
+        Weight matrix = load(names, productType, outputs, inputs);
+        if (ArrangedMatrix.suits(productType)) {
+            arrangeable.add(matrix);
+        }
+        return matrix;
     }
 
     /** The stored tensor if there is one of this shape, else a new one. */
@@ -74,6 +84,23 @@ public final class WeightSet {
     /** Freezes every other weight. */
     public void trainOnly(Predicate<String> name) {
         weights.forEach(weight -> weight.setTrainable(name.test(weight.name())));
+    }
+
+    /** Makes prediction faster, and training impossible. What it needs for that lives in the current scope. */
+    public void arrangeForPrediction() {
+        arrangeable.forEach(matrix -> matrix.setArranged(true));
+    }
+
+    /** As {@link #arrangeForPrediction}, but only for this work. */
+    public <T> T predicting(Supplier<T> work) {
+        return Scope.call(() -> {
+            try {
+                arrangeForPrediction();
+                return work.get();
+            } finally {
+                arrangeable.forEach(matrix -> matrix.setArranged(false));
+            }
+        });
     }
 
     /** Room for one copy of all that can change, holding the present values. */
@@ -114,6 +141,8 @@ public final class WeightSet {
 
     /** A copy of weights in host memory. */
     public record Snapshot(List<Weight> weights, List<Tensor> copies) {
+        public static final Snapshot NONE = new Snapshot(List.of(), List.of());
+
         public void update() {
             Scope.run(() -> IntStream.range(0, copies.size())
                     .forEach(i -> copies.get(i).assign(weights.get(i).master())));

@@ -22,7 +22,7 @@ public interface WordTable {
                 DataType.FLOAT32,
                 config.vocabulary(),
                 config.embeddingWidth());
-        return ids -> table.value().rows(Tensor.indices(ids));
+        return table.asTable()::rows;
     }
 
     /** A whole table that also serves as the output layer of a language model. */

@@ -4,5 +4,7 @@ package dev.sweepyard.recipe;
 public enum Precision {
     AUTO,
     BF16,
+    /** With a loss scale that keeps gradients within its narrow range. */
+    SCALED_FP16,
     FP32
 }

@@ -92,7 +92,7 @@ public final class TrainingParameters {
                     .alsoSpelt(
                             Map.of("32", "fp32", "16", "auto", "fp16", "auto", "16mixed", "auto", "bf16mixed", "bf16")),
             Precision.AUTO,
-            "The type of matrix products; `auto` takes bf16 where the hardware has it.");
+            "The type of matrix products; `auto` takes bf16 where the hardware has it, and scaled fp16 on older cards.");
 
     public static final Parameter<OptimizerKind> OPTIMIZER = Parameter.of(
                     "optimizer",

@@ -38,13 +38,6 @@ final class RelationEncoder {
     private final List<String> addedTokens;
     private final int firstAddedId;
 
-    RelationEncoder(RunInputs run) {
-        this(
-                run,
-                newTokens(run.settings(), run.splits().train()),
-                run.model().config().vocabulary());
-    }
-
     RelationEncoder(RunInputs run, List<String> addedTokens, int firstAddedId) {
         this.run = run;
         this.settings = run.settings();

@@ -35,6 +35,7 @@ public final class RelationTask implements Task {
     private final RunInputs run;
     private final TrainingFacts facts;
     private final RelationEncoder encoder;
+    private final RelationDecoder decoder;
     private final Optional<Rewording> rewording;
     private final Supplier<List<Example>> examples = Suppliers.memoize(this::prepareExamples);
 
@@ -56,6 +57,10 @@ public final class RelationTask implements Task {
         this.run = run;
         this.facts = facts;
         this.encoder = new RelationEncoder(run, facts.addedTokens(), facts.firstAddedId());
+        this.decoder = new RelationDecoder(
+                run.settings(),
+                run.splits(),
+                new AllowedLabels(run.settings(), run.splits().labels(), facts.combinations()));
         this.rewording = rewording;
     }
 
@@ -74,6 +79,11 @@ public final class RelationTask implements Task {
     @Override
     public List<Tokens> encode(List<Row> rows) {
         return encoder.encode(rows);
+    }
+
+    @Override
+    public List<String> addedTokens() {
+        return facts.addedTokens();
     }
 
     @Override
@@ -106,12 +116,12 @@ public final class RelationTask implements Task {
 
     @Override
     public Decoded decode(double[][] validation, double[][] test, Function<List<Tokens>, double[][]> outputs) {
-        return decoder().decode(validation, test, entitiesAlone(outputs));
+        return decoder.decode(validation, test, entitiesAlone(outputs));
     }
 
     @Override
     public double[][] predict(List<Row> rows, Map<String, Double> fitted, Function<List<Tokens>, double[][]> outputs) {
-        return decoder().predict(rows, softmax(outputs.apply(encode(rows))), fitted, entitiesAlone(outputs));
+        return decoder.predict(rows, softmax(outputs.apply(encode(rows))), fitted, entitiesAlone(outputs));
     }
 
     @Override
@@ -120,13 +130,6 @@ public final class RelationTask implements Task {
         RelationInput example = new RelationInput(
                 "SUBJECT is related to OBJECT.", new Mention(0, 7, types.get(0)), new Mention(22, 28, types.get(1)));
         return new LibraryInput(encoder.asTexts(new Row("", example.inputs(), null, null)), List.of());
-    }
-
-    private RelationDecoder decoder() {
-        return new RelationDecoder(
-                run.settings(),
-                run.splits(),
-                new AllowedLabels(run.settings(), run.splits().labels(), facts.combinations()));
     }
 
     private Function<List<Row>, double[][]> entitiesAlone(Function<List<Tokens>, double[][]> outputs) {
@@ -139,7 +142,7 @@ public final class RelationTask implements Task {
                 .toList();
         return Example.of(
                 rows,
-                encode(rows),
+                run.encodeOnce(this, rows),
                 rows.stream().mapToInt(row -> (int) row.gold()).toArray(),
                 run.settings());
     }

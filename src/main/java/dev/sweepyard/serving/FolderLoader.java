@@ -5,7 +5,6 @@ import dev.sweepyard.hub.ModelFiles;
 import dev.sweepyard.recipe.Predictor;
 import dev.sweepyard.recipe.Submission;
 import dev.sweepyard.tensor.Device;
-import dev.sweepyard.tensor.Torch;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -35,7 +34,7 @@ public final class FolderLoader implements Predictor.Loader {
                             () -> new TrainedRun(new ModelFiles(own.toString(), own), List.of(), member.run()));
                 })
                 .toList();
-        Torch.shareCores(1);
+
         return new Folder(
                 manifest.submission(), members, new Scorer(Device.current().memory()));
     }

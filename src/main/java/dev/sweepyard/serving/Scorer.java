@@ -19,8 +19,8 @@ public final class Scorer implements AutoCloseable {
     private static final int KEPT_TOKENIZERS = 8;
     /** The rest is left to activations, and to a run that trains meanwhile. */
     private static final int MEMORY_DIVISOR = 4;
-    /** An fp32 master and a bf16 copy. */
-    private static final long BYTES_PER_WEIGHT = 6;
+    /** An fp32 master and up to two bf16 copies. */
+    private static final long BYTES_PER_WEIGHT = 8;
 
     /** The run is fetched only if none of that name is loaded. */
     public record Member(String name, double weight, Supplier<TrainedRun> run) {}

@@ -9,10 +9,9 @@ import java.util.function.IntFunction;
 
 /** The tokenizers that were used last, as a large one takes a second to load. Used by one thread. */
 public final class Tokenizers implements AutoCloseable {
-    private record Key(String identity, int maxLength) {}
 
     private final int kept;
-    private final Map<Key, Tokenizer> leastRecentFirst = new LinkedHashMap<>(4, 1, true);
+    private final Map<String, Tokenizer> leastRecentFirst = new LinkedHashMap<>(4, 1, true);
 
     public Tokenizers(int kept) {
         this.kept = kept;
@@ -21,10 +20,10 @@ public final class Tokenizers implements AutoCloseable {
     /** The model's tokenizer for a maximum length. Models of one identity share theirs. */
     public IntFunction<Tokenizer> of(ModelFiles model, String identity) {
         return maxLength -> {
-            Tokenizer tokenizer = leastRecentFirst.computeIfAbsent(
-                    new Key(identity, maxLength), missing -> new Tokenizer(model, maxLength));
+            Tokenizer tokenizer =
+                    leastRecentFirst.computeIfAbsent(identity, missing -> new Tokenizer(model, maxLength));
             trimTo(kept);
-            return tokenizer;
+            return tokenizer.cuttingAt(maxLength);
         };
     }
 

@@ -100,7 +100,7 @@ public final class SimilarityTask implements Task {
     private List<Example> prepareExamples() {
         List<Row> rows = new Augmentation(run.settings(), run.translator(), words -> Synonyms.of(run, words))
                 .apply(run.splits().train());
-        return Example.of(rows, encode(rows), tenths(Row.gold(rows)), run.settings());
+        return Example.of(rows, run.encodeOnce(this, rows), tenths(Row.gold(rows)), run.settings());
     }
 
     /** A label's frequency is that of its tenth of the label range. */

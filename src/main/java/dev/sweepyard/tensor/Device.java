@@ -11,9 +11,10 @@ import java.util.function.Supplier;
  *
  * @param id libtorch's name for it
  * @param memory in bytes
+ * @param fastestType for matrix products
  * @param warning set if the machine has a card that is not being used
  */
-public record Device(String id, String description, long memory, boolean hasBf16, Optional<String> warning) {
+public record Device(String id, String description, long memory, DataType fastestType, Optional<String> warning) {
     static final String HOST = "cpu";
     private static final String FIRST_GPU = "cuda:0";
     private static final Supplier<Device> CURRENT = Suppliers.memoize(Device::detect);
@@ -25,6 +26,10 @@ public record Device(String id, String description, long memory, boolean hasBf16
 
     public boolean isGpu() {
         return !id.equals(HOST);
+    }
+
+    public boolean hasBf16() {
+        return fastestType == DataType.BFLOAT16;
     }
 
     private static Device detect() {
@@ -39,14 +44,14 @@ public record Device(String id, String description, long memory, boolean hasBf16
                     FIRST_GPU,
                     name,
                     card.map(Hardware.Card::memory).orElse(Long.MAX_VALUE),
-                    card.filter(Hardware.Card::hasBf16).isPresent(),
+                    card.map(Hardware.Card::fastestType).orElse(DataType.FLOAT32),
                     Optional.empty());
         }
         return new Device(
                 HOST,
                 "CPU",
                 Hardware.hostMemory(),
-                Hardware.processorHasBf16(),
+                Hardware.processorHasBf16() ? DataType.BFLOAT16 : DataType.FLOAT32,
                 card.map(
                         unused -> "This machine has a GPU (" + name
                                 + "), but this libtorch cannot use it, so training runs on the CPU. Set PYTORCH_LIBRARY_PATH to the lib folder of libtorch 2.7.1+cu128 (docs/operations.md)."));

@@ -13,12 +13,16 @@ import java.util.stream.Stream;
 
 /** What this machine offers, apart from what libtorch can use of it. */
 final class Hardware {
+    private static final double FIRST_TENSOR_CORE_CAPABILITY = 7.0;
     private static final double FIRST_BF16_CAPABILITY = 8.0;
 
     /** An NVIDIA card. */
     record Card(String name, double computeCapability, long memory) {
-        boolean hasBf16() {
-            return computeCapability >= FIRST_BF16_CAPABILITY;
+        DataType fastestType() {
+            if (computeCapability >= FIRST_BF16_CAPABILITY) {
+                return DataType.BFLOAT16;
+            }
+            return computeCapability >= FIRST_TENSOR_CORE_CAPABILITY ? DataType.FLOAT16 : DataType.FLOAT32;
         }
     }
 

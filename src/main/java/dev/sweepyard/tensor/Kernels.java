@@ -45,7 +45,8 @@ public final class Kernels {
                 Collections.nCopies(weights.size(), step),
                 update.rate(),
                 update.decay(),
-                update.divisor());
+                update.divisor(),
+                update.skip());
     }
 
     public static void sgd(
@@ -61,9 +62,15 @@ public final class Kernels {
                 update.rate(),
                 update.decoupled() ? 0.0 : update.decay(),
                 momentum,
-                update.divisor());
+                update.divisor(),
+                update.skip());
     }
 
-    /** What every update rule takes. */
-    public record Update(double rate, double decay, boolean decoupled, Tensor divisor) {}
+    /** Halves the scale if the overflow is 1, and doubles it once the streak of steps without one reaches the interval. */
+    public static void adjustScale(Tensor scale, Tensor streak, Tensor overflow, int interval) {
+        Operator.ADJUST_SCALE.call(scale, streak, overflow, interval);
+    }
+
+    /** What every update rule takes. The gradients are ignored if {@code skip} is 1. */
+    public record Update(double rate, double decay, boolean decoupled, Tensor divisor, Tensor skip) {}
 }

@@ -16,6 +16,7 @@ enum Operator {
     CLONE("x: Tensor", "torch.clone(x)"),
     CONTIGUOUS("x: Tensor", "torch.contiguous(x)"),
     DETACH("x: Tensor", "torch.detach(x)"),
+    CLEAR("x: Tensor", "torch.zero_(x)"),
     COPY_INTO("x: Tensor, source: Tensor", "torch.copy_(x, source)"),
 
     RESHAPE("x: Tensor, shape: List[int]", "torch.reshape(x, shape)"),
@@ -54,6 +55,10 @@ enum Operator {
 
     LINEAR("x: Tensor, weight: Tensor, bias: Tensor", "torch.linear(x, weight, bias)"),
     LINEAR_WITHOUT_BIAS("x: Tensor, weight: Tensor", "torch.linear(x, weight)"),
+    ARRANGE_MATRIX("weight: Tensor", "ops.mkldnn._reorder_linear_weight(weight, 1024)"),
+    ARRANGED_LINEAR(
+            "x: Tensor, weight: Tensor, bias: Tensor",
+            "ops.mkldnn._linear_pointwise(x, weight, bias, 'none', annotate(List[Optional[number]], []), '')"),
     ADD_MATMUL("x: Tensor, a: Tensor, b: Tensor", "torch.addmm(x, a, b)"),
     MATMUL("x: Tensor, y: Tensor", "torch.matmul(x, y)"),
     ADD_PRODUCT("x: Tensor, a: Tensor, b: Tensor, scale: float", "torch.baddbmm(x, a, b, alpha=scale)"),
@@ -86,18 +91,21 @@ enum Operator {
 
     COPY_EACH("xs: List[Tensor], sources: List[Tensor]", "torch._foreach_copy_(xs, sources)", "NoneType"),
     SCALE_EACH("xs: List[Tensor], scale: float", "torch._foreach_mul_(xs, scale)", "NoneType"),
+    ADJUST_SCALE(
+            "scale: Tensor, streak: Tensor, overflow: Tensor, interval: int",
+            "torch._amp_update_scale_(scale, streak, overflow, 2., 0.5, interval)"),
     ADAM(Signatures.ADAM, "torch._fused_adam_" + Signatures.ADAM_CALL, "NoneType"),
     ADAMW(Signatures.ADAM, "torch._fused_adamw_" + Signatures.ADAM_CALL, "NoneType"),
     SGD(
-            "xs: List[Tensor], grads: List[Tensor], velocities: List[Tensor], rate: float, decay: float, momentum: float, divisor: Tensor",
-            "torch._fused_sgd_(xs, grads, velocities, weight_decay=decay, momentum=momentum, lr=rate, dampening=0., nesterov=False, maximize=False, is_first_step=False, grad_scale=divisor)",
+            "xs: List[Tensor], grads: List[Tensor], velocities: List[Tensor], rate: float, decay: float, momentum: float, divisor: Tensor, skip: Tensor",
+            "torch._fused_sgd_(xs, grads, velocities, weight_decay=decay, momentum=momentum, lr=rate, dampening=0., nesterov=False, maximize=False, is_first_step=False, grad_scale=divisor, found_inf=skip)",
             "NoneType");
 
     private static final class Signatures {
         static final String ADAM =
-                "xs: List[Tensor], grads: List[Tensor], means: List[Tensor], squares: List[Tensor], steps: List[Tensor], rate: float, decay: float, divisor: Tensor";
+                "xs: List[Tensor], grads: List[Tensor], means: List[Tensor], squares: List[Tensor], steps: List[Tensor], rate: float, decay: float, divisor: Tensor, skip: Tensor";
         static final String ADAM_CALL =
-                "(xs, grads, means, squares, annotate(List[Tensor], []), steps, lr=rate, beta1=0.9, beta2=0.999, weight_decay=decay, eps=1e-08, amsgrad=False, maximize=False, grad_scale=divisor)";
+                "(xs, grads, means, squares, annotate(List[Tensor], []), steps, lr=rate, beta1=0.9, beta2=0.999, weight_decay=decay, eps=1e-08, amsgrad=False, maximize=False, grad_scale=divisor, found_inf=skip)";
     }
 
     private final String parameters;
@@ -112,6 +120,11 @@ enum Operator {
         this.parameters = parameters;
         this.expression = expression;
         this.result = result;
+    }
+
+    /** Builds for other processors may lack oneDNN, and an unknown name would fail the whole script. */
+    boolean isAvailable() {
+        return !expression.startsWith("ops.mkldnn.") || Hardware.processorHasBf16();
     }
 
     String source() {

@@ -26,8 +26,10 @@ final class ScriptArchive {
     private ScriptArchive() {}
 
     static void write(Path file) throws IOException {
-        String source =
-                Arrays.stream(Operator.values()).map(Operator::source).collect(Collectors.joining("", CLASS_HEAD, ""));
+        String source = Arrays.stream(Operator.values())
+                .filter(Operator::isAvailable)
+                .map(Operator::source)
+                .collect(Collectors.joining("", CLASS_HEAD, ""));
         Map<String, String> entries = ImmutableMap.of(
                 "version", "10\n", "constants.pkl", CONSTANTS, "data.pkl", INSTANCE, "code/__torch__.py", source);
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file))) {

@@ -96,6 +96,10 @@ public final class Tensor {
         Operator.COPY_INTO.call(this, source);
     }
 
+    public void clear() {
+        Operator.CLEAR.call(this);
+    }
+
     public Tensor detach() {
         return Operator.DETACH.call(this);
     }
@@ -134,7 +138,7 @@ public final class Tensor {
         return Operator.ROWS.call(this, ids, false);
     }
 
-    /** As {@link #rows}, for a table that gets a dense gradient elsewhere: this one is added to that in place. */
+    /** As {@link #rows}. The gradient holds those rows alone, and is of use only for adding to a dense tensor. */
     public Tensor rowsWithSparseGradient(Tensor ids) {
         return Operator.ROWS.call(this, ids, true);
     }

@@ -16,15 +16,8 @@ public final class Torch {
     static final Natives NATIVES = loadEngine();
 
     private static final long MODULE = loadOperators();
-    private static final int CORES =
-            Math.min(NATIVES.torchGetNumThreads(), Runtime.getRuntime().availableProcessors());
 
     private Torch() {}
-
-    /** Takes this process's part of the machine's cores, for operators called from this thread. */
-    public static void shareCores(int processes) {
-        NATIVES.torchSetNumThreads(Math.max(1, CORES / Math.max(1, processes)));
-    }
 
     public static void seed(long seed) {
         NATIVES.torchManualSeed(seed);
@@ -41,10 +34,11 @@ public final class Torch {
         }
     }
 
-    /** Both switches belong to the calling thread. */
+    /** These switches belong to the calling thread. */
     static void prepareThread() {
         NATIVES.setGraphExecutorOptimize(false);
         NATIVES.torchSetGradMode(false);
+        Cores.prepareThread();
     }
 
     static int[] hostDevice() {

@@ -11,8 +11,10 @@ import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
 import dev.sweepyard.tensor.Torch;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -21,17 +23,25 @@ final class Backprop {
     private final List<Weight> weights;
     private final Objective objective;
     private final LossMeter losses;
+    private final LossScale lossScale;
     private final StageListener listener;
+    /** Where sparse gradients become dense. The allocator would map so large a block afresh for every step. */
+    private final Map<Weight, Tensor> tableGradients;
+
     private int partSize = Integer.MAX_VALUE;
 
-    Backprop(List<Weight> weights, Objective objective, LossMeter losses, StageListener listener) {
+    Backprop(List<Weight> weights, Objective objective, LossMeter losses, LossScale lossScale, StageListener listener) {
+        this.lossScale = lossScale;
         this.weights = weights;
         this.objective = objective;
         this.losses = losses;
         this.listener = listener;
+        this.tableGradients = weights.stream()
+                .filter(Weight::hasSparseGradient)
+                .collect(Collectors.toMap(table -> table, Backprop::zerosLike));
     }
 
-    /** In the order of the weights. */
+    /** Times the loss scale, in the order of the weights, and valid until the next call. */
     List<Tensor> of(List<Integer> batch, long seed) {
         while (true) {
             listener.checkWanted();
@@ -55,9 +65,11 @@ final class Backprop {
     private List<Tensor> whole(List<Integer> batch, long seed) {
         Pass pass = Pass.training(seed);
         Tensor loss = Torch.recordingGradients(() -> objective.loss(batch, pass).whole(pass));
-        List<Optional<Tensor>> found = loss.gradients(leaves());
+        List<Optional<Tensor>> found = scaled(loss).gradients(leaves());
         List<Tensor> gradients = IntStream.range(0, weights.size())
-                .mapToObj(i -> found.get(i).orElseGet(() -> zerosLike(weights.get(i))))
+                .mapToObj(i -> found.get(i)
+                        .map(gradient -> dense(weights.get(i), gradient))
+                        .orElseGet(() -> zerosLike(weights.get(i))))
                 .toList();
         losses.add(loss.detach());
         return gradients;
@@ -85,8 +97,8 @@ final class Backprop {
                 .toList());
         states.requireGradient(true);
         Tensor loss = Torch.recordingGradients(() -> forward.finish().apply(states));
-        List<Optional<Tensor>> found = loss.gradients(
-                Stream.concat(leaves().stream(), Stream.of(states)).toList());
+        List<Optional<Tensor>> found = scaled(loss)
+                .gradients(Stream.concat(leaves().stream(), Stream.of(states)).toList());
         List<Tensor> sums = newSums();
         add(sums, found);
         Tensor pull = found.get(weights.size()).orElseThrow().detach();
@@ -104,6 +116,20 @@ final class Backprop {
         }
         losses.add(loss.detach());
         return sums;
+    }
+
+    private Tensor scaled(Tensor loss) {
+        return Torch.recordingGradients(() -> loss.times(lossScale.scale()));
+    }
+
+    private Tensor dense(Weight weight, Tensor gradient) {
+        Tensor whole = tableGradients.get(weight);
+        if (whole == null) {
+            return gradient;
+        }
+        whole.clear();
+        whole.accumulate(gradient, 1);
+        return whole;
     }
 
     private static void add(List<Tensor> sums, List<Optional<Tensor>> gradients) {

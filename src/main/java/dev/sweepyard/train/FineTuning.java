@@ -31,6 +31,7 @@ public final class FineTuning implements Objective {
     private final Loss loss;
     private final TaskModel model;
     private final List<Tokens> validation;
+    private final TrainingLoop loop;
     private final WeightSet.Snapshot bestWeights;
     /** Null before the first evaluation, and if an earlier attempt made the best one. */
     private @Nullable Evaluation best;
@@ -45,8 +46,11 @@ public final class FineTuning implements Objective {
         this.task = task;
         this.loss = task.loss(stage.settings());
         this.model = TaskModel.load(stage, task);
-        this.validation = task.encode(run.splits().validation());
-        this.bestWeights = model.weights().snapshot();
+        this.validation = run.encodeOnce(task, run.splits().validation());
+        this.loop = new TrainingLoop(model.weights(), this, stage.settings(), seed(stage), stage.listener());
+        // With one evaluation the last weights are the best, and need no copy.
+        this.bestWeights =
+                loop.evaluatesOnce() ? WeightSet.Snapshot.NONE : model.weights().snapshot();
     }
 
     public static StageResult run(StageInputs stage, Task task) {
@@ -58,15 +62,14 @@ public final class FineTuning implements Objective {
     }
 
     private StageResult train() {
-        Throughput throughput =
-                new TrainingLoop(model.weights(), this, stage.settings(), seed(stage), stage.listener()).run();
+        Throughput throughput = loop.run();
         // So near its end, a stage that is preempted had better finish.
         Runnable check = stage.listener()::checkWanted;
         bestWeights.restore();
         Evaluation chosen = best != null ? best : predictValidation(bestStep, check);
         Readout readout = chosen.readout().foldInto(model.head());
         model.weights().save(stage.checkpoint());
-        double[][] test = predict(task.encode(run.splits().test()), readout, bestStep, check);
+        double[][] test = predict(run.encodeOnce(task, run.splits().test()), readout, bestStep, check);
         return new StageResult(
                 bestStep,
                 run.definition().score(run.splits(), chosen.predictions(), test),

@@ -1,14 +1,15 @@
 package dev.sweepyard.train;
 
+import com.google.common.base.Suppliers;
 import dev.sweepyard.data.Holdout;
 import dev.sweepyard.model.Weight;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.recipe.TrainingParameters.OptimizerKind;
+import dev.sweepyard.tensor.Cores;
 import dev.sweepyard.tensor.DataType;
 import dev.sweepyard.tensor.Device;
 import dev.sweepyard.tensor.Kernels;
-import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,7 +26,7 @@ import java.util.stream.IntStream;
 final class Optimizer {
     /**
      * On a CPU the update is bound by memory. Taking this many elements at a time keeps a slice in cache from the
-     * widening of its gradient, through the update, to the refresh of its bf16 copy.
+     * widening of its gradient, through the update, to the refresh of its 16-bit copy.
      */
     private static final long CPU_SLICE = 1 << 18;
     /** On a GPU it is bound by launches, and this only limits the room that gradients take in fp32. */
@@ -32,6 +34,7 @@ final class Optimizer {
     /** The kernels' fast paths need each tensor to start on a multiple of this many elements. */
     private static final long ALIGNMENT = 16;
 
+    private static final int HANDS_PER_CORE = 4;
     private static final double CLIP_EPSILON = 1e-6;
 
     /** Part of a weight, with the optimiser's state for it and the place where its gradient is widened. */
@@ -54,13 +57,17 @@ final class Optimizer {
     }
 
     private final Settings settings;
+    private final LossScale lossScale;
     private final boolean sgd;
     private final Map<Family, List<Integer>> families;
-    private final List<Group> groups = new ArrayList<>();
+    /** The groups, dealt in turn. Those of one hand are updated one after another, and so share a room. */
+    private final List<List<Group>> hands = new ArrayList<>();
+
     private final Map<String, Tensor> state = new LinkedHashMap<>();
     private int steps;
 
-    Optimizer(List<Weight> weights, Settings settings) {
+    Optimizer(List<Weight> weights, Settings settings, LossScale lossScale) {
+        this.lossScale = lossScale;
         this.settings = settings;
         this.sgd = settings.get(TrainingParameters.OPTIMIZER) == OptimizerKind.SGD;
         this.families = IntStream.range(0, weights.size())
@@ -72,7 +79,9 @@ final class Optimizer {
                         LinkedHashMap::new,
                         Collectors.toList()));
         long limit = Device.current().isGpu() ? GPU_SLICE : CPU_SLICE;
-        Tensor room = Tensor.zeros(DataType.FLOAT32, limit);
+        int mostHands = Device.current().isGpu() ? 1 : HANDS_PER_CORE * Cores.ALL;
+        List<Tensor> rooms = new ArrayList<>();
+        List<Group> groups = new ArrayList<>();
         families.forEach((family, members) -> {
             long filled = limit;
             for (int index : members) {
@@ -80,9 +89,16 @@ final class Optimizer {
                 for (long start = 0; start < count; start += limit) {
                     long length = Math.min(limit, count - start);
                     if (filled + length > limit) {
-                        groups.add(new Group(family, new ArrayList<>()));
+                        if (hands.size() < mostHands) {
+                            hands.add(new ArrayList<>());
+                            rooms.add(Tensor.zeros(DataType.FLOAT32, limit));
+                        }
+                        Group group = new Group(family, new ArrayList<>());
+                        hands.get(groups.size() % mostHands).add(group);
+                        groups.add(group);
                         filled = 0;
                     }
+                    Tensor room = rooms.get((groups.size() - 1) % mostHands);
                     groups.get(groups.size() - 1)
                             .slices()
                             .add(slice(weights.get(index), index, start, room.narrow(filled, length)));
@@ -95,25 +111,27 @@ final class Optimizer {
     /** The gradients are in the order of the weights, each in its weight's working type or in fp32. */
     void step(List<Tensor> gradients, double rate) {
         double maxNorm = settings.get(TrainingParameters.MAX_GRAD_NORM);
-        // It stays a tensor, so that the host never waits for the device.
+        // These stay tensors, so that the host never waits for the device.
+        Tensor scale = lossScale.scale().copy();
+        Supplier<Tensor> norm = Suppliers.memoize(() -> Kernels.jointNorm(families.values().stream()
+                        .map(members -> Holdout.pick(gradients, members))
+                        .toList())
+                .over(scale));
         Tensor divisor = maxNorm == 0
-                ? Tensor.of(1f)
-                : Kernels.jointNorm(families.values().stream()
-                                .map(members -> Holdout.pick(gradients, members))
-                                .toList())
-                        .plus(CLIP_EPSILON)
-                        .times(1 / maxNorm)
-                        .atLeast(1);
-        Tensor step = Tensor.of((float) ++steps);
+                ? scale
+                : norm.get().plus(CLIP_EPSILON).times(1 / maxNorm).atLeast(1).times(scale);
+        Tensor skip = lossScale.isActive() ? lossScale.judge(norm.get()) : Tensor.zeros(DataType.FLOAT32, 1);
+        Tensor step = Tensor.of((float) ++steps).minus(lossScale.skippedSteps());
         double decay = settings.get(TrainingParameters.WEIGHT_DECAY);
         boolean decoupled = settings.get(TrainingParameters.DECAY_MODE) == TrainingParameters.DecayMode.DECOUPLED;
-        for (Group group : groups) {
-            Scope.run(() -> update(
-                    group,
-                    gradients,
-                    step,
-                    new Kernels.Update(rate, group.family().decays() ? decay : 0, decoupled, divisor)));
-        }
+        Cores.forEach(
+                hands,
+                () -> {},
+                hand -> hand.forEach(group -> update(
+                        group,
+                        gradients,
+                        step,
+                        new Kernels.Update(rate, group.family().decays() ? decay : 0, decoupled, divisor, skip))));
     }
 
     /** By weight and not by slice, so that it means the same on any device. */

@@ -17,6 +17,11 @@ public interface Task {
     /** Rows to predict, encoded as they are. */
     List<Tokens> encode(List<Row> rows);
 
+    /** Those that {@link #encode} numbers after the model's own. */
+    default List<String> addedTokens() {
+        return List.of();
+    }
+
     int outputCount();
 
     default ExtendedTable.Additions embeddingAdditions() {

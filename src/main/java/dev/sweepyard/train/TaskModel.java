@@ -24,7 +24,7 @@ import dev.sweepyard.model.WordTable;
 import dev.sweepyard.recipe.ModelFit;
 import dev.sweepyard.recipe.Settings;
 import dev.sweepyard.recipe.TrainingParameters;
-import dev.sweepyard.tensor.Scope;
+import dev.sweepyard.tensor.Cores;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -115,19 +115,23 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
 
     /** [inputs][outputs], in the order of the inputs. */
     double[][] predict(List<Tokens> inputs, Runnable betweenBatches) {
+        return inputs.isEmpty() ? new double[0][] : weights.predicting(() -> predictAsArranged(inputs, betweenBatches));
+    }
+
+    /** For a model whose weights stay arranged for prediction. */
+    double[][] predictAsArranged(List<Tokens> inputs, Runnable betweenBatches) {
         double[][] outputs = new double[inputs.size()][];
-        for (List<Integer> batch : PackedBatch.byLength(inputs)) {
-            betweenBatches.run();
-            float[] flat = Scope.call(() -> forward(Holdout.pick(inputs, batch), Pass.PREDICTION)
+        Cores.forEach(PackedBatch.byLength(inputs), betweenBatches, batch -> {
+            float[] flat = forward(Holdout.pick(inputs, batch), Pass.PREDICTION)
                     .whole(Pass.PREDICTION)
-                    .toFloats());
+                    .toFloats();
             int width = flat.length / batch.size();
             for (int row = 0; row < batch.size(); row++) {
                 outputs[batch.get(row)] = IntStream.range(row * width, (row + 1) * width)
                         .mapToDouble(i -> flat[i])
                         .toArray();
             }
-        }
+        });
         return outputs;
     }
 }

@@ -41,6 +41,7 @@ public final class TrainingLoop {
     private final int batchSize;
     private final int rowsPerStep;
     private final int stepsPerEpoch;
+    private final int stepsPerEvaluation;
     private final int steps;
 
     public TrainingLoop(WeightSet weights, Objective objective, Settings settings, long seed, StageListener listener) {
@@ -52,6 +53,7 @@ public final class TrainingLoop {
         this.batchSize = settings.get(TrainingParameters.BATCH_SIZE);
         this.rowsPerStep = batchSize * settings.get(TrainingParameters.ACCUMULATION);
         this.stepsPerEpoch = (objective.rowCount() + rowsPerStep - 1) / rowsPerStep;
+        this.stepsPerEvaluation = settings.find(TrainingParameters.EVAL_STEPS).orElse(stepsPerEpoch);
         this.steps = (int) Math.min(
                 (long) stepsPerEpoch * settings.get(TrainingParameters.EPOCHS),
                 settings.find(TrainingParameters.MAX_STEPS).orElse(Integer.MAX_VALUE));
@@ -59,6 +61,10 @@ public final class TrainingLoop {
 
     public Progress after(int done) {
         return new Progress(done, steps, (double) done / stepsPerEpoch);
+    }
+
+    boolean evaluatesOnce() {
+        return steps <= stepsPerEvaluation;
     }
 
     public Throughput run() {
@@ -71,10 +77,11 @@ public final class TrainingLoop {
 
     /** What changes as the loop runs. Its tensors live in the current scope. */
     private final class Session {
-        private final Optimizer optimizer = new Optimizer(weights.trainable(), settings);
+        private final LossScale lossScale = new LossScale(weights.productType());
+        private final Optimizer optimizer = new Optimizer(weights.trainable(), settings, lossScale);
         private final Schedule schedule = new Schedule(settings, steps, stepsPerEpoch);
         private final LossMeter losses = new LossMeter();
-        private final Backprop backprop = new Backprop(weights.trainable(), objective, losses, listener);
+        private final Backprop backprop = new Backprop(weights.trainable(), objective, losses, lossScale, listener);
         private List<List<Integer>> epoch = List.of();
         private Throughput throughput = new Throughput(0, 0);
         private int done;
@@ -111,8 +118,7 @@ public final class TrainingLoop {
             Scope.run(
                     () -> gradients(rows, step).ifPresent(gradients -> optimizer.step(gradients, schedule.rate(step))));
             done++;
-            evaluationOwed =
-                    done % settings.find(TrainingParameters.EVAL_STEPS).orElse(stepsPerEpoch) == 0 || done == steps;
+            evaluationOwed = done % stepsPerEvaluation == 0 || done == steps;
             // Reading the loss waits for the device, so the clock starts and stops with no work in flight.
             if (evaluationOwed || done % STEPS_PER_REPORT == 0 || done == UNTIMED_STEPS) {
                 Map<String, Double> metrics = new HashMap<>(Map.of("learning_rate", schedule.rate(step)));
@@ -190,6 +196,7 @@ public final class TrainingLoop {
             Map<String, Tensor> all = new LinkedHashMap<>(Map.of("loss", losses.sum()));
             weights.changing().forEach(weight -> all.put("weight/" + weight.name(), weight.master()));
             optimizer.state().forEach((name, tensor) -> all.put("optimizer/" + name, tensor));
+            lossScale.state().forEach((name, tensor) -> all.put("loss_scale/" + name, tensor));
             objective.tensors().forEach((name, tensor) -> all.put("objective/" + name, tensor));
             return all;
         }

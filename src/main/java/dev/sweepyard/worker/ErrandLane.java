@@ -18,8 +18,8 @@ import dev.sweepyard.store.Outages;
 import dev.sweepyard.store.Retention;
 import dev.sweepyard.store.Target;
 import dev.sweepyard.store.Workers;
+import dev.sweepyard.tensor.Cores;
 import dev.sweepyard.tensor.Device;
-import dev.sweepyard.tensor.Torch;
 import dev.sweepyard.train.PreemptedException;
 import io.quarkus.logging.Log;
 import io.smallrye.common.net.HostName;
@@ -129,7 +129,7 @@ final class ErrandLane {
     }
 
     private Errands.Result predict(ErrandLeases.Part part, ArtifactStore.Loan loan) {
-        Torch.shareCores(Math.max(1, services.workers().countOn(HostName.getQualifiedHostName())));
+        Cores.shareWith(services.workers().countOn(HostName.getQualifiedHostName()));
         List<Scorer.Member> members = part.target().members().stream()
                 .map(member ->
                         new Scorer.Member(member.run().text(), member.weight(), () -> gather(part, member, loan)))

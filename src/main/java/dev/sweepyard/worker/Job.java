@@ -3,7 +3,7 @@ package dev.sweepyard.worker;
 import dev.sweepyard.store.Lease;
 import dev.sweepyard.store.LeaseLostException;
 import dev.sweepyard.store.Outages;
-import dev.sweepyard.tensor.Torch;
+import dev.sweepyard.tensor.Cores;
 import dev.sweepyard.train.PreemptedException;
 import java.time.Duration;
 
@@ -44,7 +44,7 @@ final class Job {
     void takeShareOfCores() {
         if (coresSharedBy != workersOnMachine) {
             coresSharedBy = workersOnMachine;
-            Torch.shareCores(coresSharedBy);
+            Cores.shareWith(coresSharedBy);
         }
     }
 

@@ -7,7 +7,7 @@ import dev.sweepyard.config.ServerConfig;
 import dev.sweepyard.data.BadInputException;
 import dev.sweepyard.messaging.Inbox;
 import dev.sweepyard.messaging.Loop;
-import dev.sweepyard.recipe.Precision;
+import dev.sweepyard.model.ProductTypes;
 import dev.sweepyard.store.Lease;
 import dev.sweepyard.store.LeaseLostException;
 import dev.sweepyard.store.Leases;
@@ -223,7 +223,7 @@ class Worker {
                 device.description(),
                 device.isGpu(),
                 device.memory() / config.slots(),
-                device.hasBf16() ? Precision.BF16 : Precision.FP32,
+                ProductTypes.fastest(),
                 device.warning().orElse(null),
                 config.partition());
     }

@@ -77,7 +77,7 @@ class RelationEncoderTest {
             Tokenizer tokenizer = run.tokenizers().apply(Tokenizer.UNLIMITED);
             Function<IntStream, String> letters =
                     ids -> tokenizer.decode(ids.toArray()).replaceAll("##|[\\s▁]", "");
-            List<Tokens> encoded = new RelationEncoder(run).encode(rows);
+            List<Tokens> encoded = encoderOf(run).encode(rows);
             for (int index = 0; index < rows.size(); index++) {
                 for (int role : new int[] {Piece.SUBJECT, Piece.OBJECT}) {
                     Tokens tokens = encoded.get(index);
@@ -100,9 +100,9 @@ class RelationEncoderTest {
         List<Row> rows = randomRows(30);
         RunInputs run =
                 Relations.run(Fixtures.model("bert"), "{'max_length':32,'entity_marker':'" + style + "'}", rows, rows);
-        List<Tokens> whole =
-                new RelationEncoder(run.with(run.settings().with(TrainingParameters.MAX_LENGTH, 999))).encode(rows);
-        List<Tokens> cut = new RelationEncoder(run).encode(rows);
+        List<Tokens> whole = encoderOf(run.with(run.settings().with(TrainingParameters.MAX_LENGTH, 999)))
+                .encode(rows);
+        List<Tokens> cut = encoderOf(run).encode(rows);
         Function<Tokens, List<Integer>> core = tokens -> IntStream.concat(
                         IntStream.range(0, tokens.length())
                                 .filter(i -> tokens.roles()[i] > 0 || i == tokens.length() - 1),
@@ -120,10 +120,10 @@ class RelationEncoderTest {
     @Test
     void entitiesLongerThanTheLimitAreShortenedAndTooLowALimitIsRefused() {
         List<Row> rows = List.of(Relations.row("<" + "커피 ".repeat(40) + "커피:PER> {영화:ORG}", "no_relation"));
-        Function<Integer, Tokens> encode = length -> new RelationEncoder(
-                        Relations.run(Fixtures.model("bert"), "{'max_length':" + length + "}", rows, rows))
-                .encode(rows)
-                .get(0);
+        Function<Integer, Tokens> encode =
+                length -> encoderOf(Relations.run(Fixtures.model("bert"), "{'max_length':" + length + "}", rows, rows))
+                        .encode(rows)
+                        .get(0);
         assertThat(encode.apply(24).roles()).hasSize(24).contains(1, 2);
         assertThatThrownBy(() -> encode.apply(8))
                 .isInstanceOf(BadInputException.class)
@@ -133,11 +133,10 @@ class RelationEncoderTest {
     @Test
     void entitiesAloneAreThePrefix() {
         RunInputs run = Relations.run(Fixtures.model("bert"), "{}", List.of(ROW), List.of(ROW));
-        Tokens alone =
-                new RelationEncoder(run).encodeEntitiesAlone(List.of(ROW)).get(0);
+        Tokens alone = encoderOf(run).encodeEntitiesAlone(List.of(ROW)).get(0);
         assertThat(run.tokenizers().apply(32).decode(alone.ids())).isEqualTo("[CLS] 영화 [SEP] 커피 [SEP]");
         assertThat(alone.anchors()).containsExactly(1, 3);
-        assertThat(new RelationEncoder(run).encode(List.of(ROW)).get(0).ids()).startsWith(alone.ids());
+        assertThat(encoderOf(run).encode(List.of(ROW)).get(0).ids()).startsWith(alone.ids());
     }
 
     @Test
@@ -145,15 +144,16 @@ class RelationEncoderTest {
         List<Row> rows = List.of(
                 Relations.row("《<a:PER>》 〈{b:ORG}〉", "no_relation"),
                 Relations.row("'<a:PER>' '{b:ORG}'", "no_relation"));
-        Function<Boolean, Long> distinct = clean -> new RelationEncoder(Relations.run(
+        Function<Boolean, Long> distinct = clean -> encoderOf(Relations.run(
                         Fixtures.model("roberta"),
                         "{'entity_marker':'none','clean_brackets':" + clean + "}",
                         rows,
                         rows))
-                .encode(rows).stream()
-                        .map(tokens -> Arrays.toString(tokens.ids()))
-                        .distinct()
-                        .count();
+                .encode(rows)
+                .stream()
+                .map(tokens -> Arrays.toString(tokens.ids()))
+                .distinct()
+                .count();
         assertThat(distinct.apply(true)).isOne();
         assertThat(distinct.apply(false)).isEqualTo(2);
     }
@@ -175,5 +175,12 @@ class RelationEncoderTest {
                             "no_relation");
                 })
                 .toList();
+    }
+
+    private static RelationEncoder encoderOf(RunInputs run) {
+        return new RelationEncoder(
+                run,
+                RelationEncoder.newTokens(run.settings(), run.splits().train()),
+                run.model().config().vocabulary());
     }
 }

@@ -103,7 +103,8 @@ class BackpropTest {
             @Override
             public void restore(Map<String, Double> counters) {}
         };
-        return new Backprop(model.weights().trainable(), objective, losses, new Curve())
+        return new Backprop(
+                        model.weights().trainable(), objective, losses, new LossScale(DataType.FLOAT32), new Curve())
                 .of(IntStream.range(0, ROWS.size()).boxed().toList(), 0);
     }
 }

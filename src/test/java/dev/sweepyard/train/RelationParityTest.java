@@ -39,6 +39,7 @@ class RelationParityTest {
         "xlm-roberta, FP32, 1e-4",
         "electra, FP32, 1e-4",
         "xlm-roberta, BF16, 0.1",
+        "xlm-roberta, SCALED_FP16, 0.02",
         "distilbert, FP32, 1e-4",
         "gpt2, FP32, 1e-4",
         "funnel, FP32, 1e-4",

@@ -73,6 +73,8 @@ class ResumeTest {
     @ValueSource(
             strings = {
                 "'precision':'bf16','epochs':5,'eval_steps':3",
+                "'precision':'scaled_fp16','epochs':5,'eval_steps':3",
+                "'batch_size':2,'epochs':1",
                 "'loss':'plcc','batch_size':5,'gradient_accumulation_steps':2,'scheduler':'constant','learning_rate':0.05,'epochs':20,'eval_steps':2,'patience':3",
                 "'optimizer':'sgd','head':'mlp','head_batch_norm':true,'batch_size':4,'epochs':2",
                 "'tapt_epochs':3,'tapt_head_warmup_steps':1"

@@ -33,6 +33,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -74,6 +75,12 @@ class TransformersParityTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"bert-adamw", "gpt2-adamw", "funnel-adamw"})
+    void fp16StaysNearFp32(String name) {
+        compareOnePass(name, Precision.SCALED_FP16, 0.02);
+    }
+
+    @ParameterizedTest
     @MethodSource("cases")
     void tenStepsChangeEveryTensorAlike(String name) {
         compareTraining(name, run(name, settings -> settings));
@@ -89,15 +96,13 @@ class TransformersParityTest {
                                 .with(TrainingParameters.ACCUMULATION, 3)));
     }
 
-    @Test
-    void bf16TrainingFollowsFp32() {
-        RunInputs run = run("bert-adamw", settings -> settings.with(TrainingParameters.PRECISION, Precision.BF16));
+    @ParameterizedTest
+    @CsvSource({"bert-adamw, BF16, 0.05", "bert-adamw, SCALED_FP16, 0.01", "funnel-max-sgd, SCALED_FP16, 0.01"})
+    void sixteenBitTrainingFollowsFp32(String name, Precision precision, double tolerance) {
+        RunInputs run = run(name, settings -> settings.with(TrainingParameters.PRECISION, precision));
         StageResult result = FineTuning.run(stage(run, List.of()), new SimilarityTask(run));
         Scope.run(() -> Parity.assertClose(
-                "outputs",
-                tensor(result.validation()),
-                Fixtures.expected("bert-adamw").map("outputs/after"),
-                0.05));
+                "outputs", tensor(result.validation()), Fixtures.expected(name).map("outputs/after"), tolerance));
     }
 
     private void compareOnePass(String fixture, Precision precision, double tolerance) {
