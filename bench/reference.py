@@ -10,6 +10,9 @@ Modes, slowest first:
     report   fp32, every example padded to --max-length, as the competition teams trained
     tuned    bf16 autocast, fused AdamW, SDPA, random batches padded to their longest example
     grouped  tuned, with batches of similar length (Trainer's group_by_length; changes the batches)
+
+With --repeat it stays loaded, and measures again for each line of its input: `tuned`, `grouped`, `predict`, which
+trains nothing, or `load`, which only answers.
 """
 
 import argparse
@@ -20,6 +23,7 @@ import math
 import os
 import random
 import resource
+import sys
 import time
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -84,6 +88,14 @@ def epoch_batches(examples: list[dict], size: int, grouped: bool) -> list[list[d
     return random.sample(batches, len(batches))
 
 
+def some_batches(batches: list[list[dict]], count: int, grouped: bool) -> list[list[dict]]:
+    """Grouped batches differ so much that a few drawn at random would say little, so they are spread over the lengths."""
+    if not grouped:
+        return batches[:count]
+    ordered = sorted(batches, key=lambda batch: sum(map(length, batch)))
+    return random.sample([ordered[(2 * i + 1) * len(ordered) // (2 * count)] for i in range(count)], count)
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("task", choices=["similarity", "relation", "tapt"])
@@ -100,6 +112,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--learning-rate", type=float, default=3e-5)
     parser.add_argument("--max-length", type=int, help="default: 160 for similarity, else 256")
     parser.add_argument("--max-grad-norm", type=float, help="clip gradients; off by default, which is faster")
+    parser.add_argument("--repeat", action="store_true", help="measure once for each line of the input")
     parser.add_argument("--seed", type=int, default=42)
     return parser.parse_args()
 
@@ -142,55 +155,62 @@ def main() -> None:
             torch.cuda.synchronize()
         return time.perf_counter()
 
-    batches = [b for _ in range(args.epochs) for b in epoch_batches(train, args.batch_size, args.mode == "grouped")]
-    if args.steps:
-        batches = batches[: UNTIMED_STEPS + args.steps]
     groups = [
         {"params": [p for p in model.parameters() if p.ndim > 1], "weight_decay": 0.01},
         {"params": [p for p in model.parameters() if p.ndim == 1], "weight_decay": 0.0},
     ]
     optimizer = torch.optim.AdamW(groups, args.learning_rate, fused=not as_reported)
-    schedule = transformers.get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
-    model.train()
-    for step, batch in enumerate(batches):
-        if step == UNTIMED_STEPS:
-            started = now()
-        forward(batch).loss.backward()
-        if args.max_grad_norm:
-            torch.nn.utils.clip_grad_norm_(model.parameters(), args.max_grad_norm)
-        optimizer.step()
-        schedule.step()
-        optimizer.zero_grad()
-    train_seconds = now() - started
-    timed = [example for batch in batches[UNTIMED_STEPS:] for example in batch]
 
-    model.eval()
-    if not as_reported:
-        validation.sort(key=length)
-    started = now()
-    with torch.inference_mode():
-        outputs = (forward(batch) for batch in chunks(validation, 64))
-        logits = torch.cat([out.loss[None] if args.task == "tapt" else out.logits.float() for out in outputs]).cpu()
-    evaluation_seconds = now() - started
-    gold = [example.get("labels") for example in validation]
-    if args.task == "tapt":
-        score = {"perplexity": math.exp(logits.mean())}
-    elif labels:
-        related = [i for i, label in enumerate(labels) if label != "no_relation"]
-        score = {"micro_f1": 100 * f1_score(gold, logits.argmax(1), labels=related, average="micro")}
-    else:
-        score = {"pearson": float(pearsonr(gold, logits[:, 0])[0])}
+    def fit(grouped: bool) -> dict[str, float]:
+        batches = [batch for _ in range(args.epochs) for batch in epoch_batches(train, args.batch_size, grouped)]
+        untimed = 1 if optimizer.state else UNTIMED_STEPS
+        if args.steps:
+            batches = batches[:untimed] + some_batches(batches[untimed:], args.steps, grouped)
+        schedule = transformers.get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
+        model.train()
+        for step, batch in enumerate(batches):
+            if step == untimed:
+                started = now()
+            forward(batch).loss.backward()
+            if args.max_grad_norm:
+                torch.nn.utils.clip_grad_norm_(model.parameters(), args.max_grad_norm)
+            optimizer.step()
+            schedule.step()
+            optimizer.zero_grad()
+        seconds = now() - started
+        timed = [example for batch in batches[untimed:] for example in batch]
+        return {
+            "train_examples_per_s": round(len(timed) / seconds, 2),
+            "train_tokens_per_s": round(sum(map(length, timed)) / seconds),
+        }
 
-    figures = {
-        "mode": args.mode,
-        "train_examples_per_s": round(len(timed) / train_seconds, 2),
-        "train_tokens_per_s": round(sum(map(length, timed)) / train_seconds),
-        "eval_examples_per_s": round(len(validation) / evaluation_seconds, 1),
-        "peak_rss_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
-        "torch": torch.__version__,
-        "transformers": transformers.__version__,
-    }
-    print(json.dumps(figures | score))
+    def evaluate() -> dict[str, float]:
+        model.eval()
+        if not as_reported:
+            validation.sort(key=length)
+        started = now()
+        with torch.inference_mode():
+            outputs = (forward(batch) for batch in chunks(validation, 64))
+            logits = torch.cat([out.loss[None] if args.task == "tapt" else out.logits.float() for out in outputs]).cpu()
+        speed = {"eval_examples_per_s": round(len(validation) / (now() - started), 1)}
+        gold = [example.get("labels") for example in validation]
+        if args.task == "tapt":
+            return speed | {"perplexity": math.exp(logits.mean())}
+        if labels:
+            related = [i for i, label in enumerate(labels) if label != "no_relation"]
+            return speed | {"micro_f1": 100 * f1_score(gold, logits.argmax(1), labels=related, average="micro")}
+        return speed | {"pearson": float(pearsonr(gold, logits[:, 0])[0])}
+
+    for mode in map(str.strip, sys.stdin) if args.repeat else [args.mode]:
+        figures = {} if mode in ("predict", "load") else fit(mode == "grouped")
+        if mode == "predict" or not args.repeat:
+            figures |= evaluate()
+        about = {
+            "peak_rss_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
+            "torch": torch.__version__,
+            "transformers": transformers.__version__,
+        }
+        print(json.dumps({"mode": mode} | figures | about), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,86 @@
+"""Writes the benchmarks' models and derived data.
+
+    python bench/make_inputs.py FOLDER STS_TRAIN.csv RE_TRAIN.csv
+
+base-32k   klue/roberta-base's shape with random weights, and 32,000 WordPiece tokens learnt from both files
+small-32k  the first six layers of MiniLM, with the 32,000 of its pieces that both files use most
+long.csv   pairs of about 200 tokens, each joining six rows of the similarity file
+*-N.csv    N rows drawn from a file
+"""
+
+import csv
+import json
+import os
+import random
+import sys
+from collections import Counter
+from pathlib import Path
+
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+import torch
+import transformers
+from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
+
+from reference import read_rows
+
+VOCABULARY = 32_000
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+PAIR = ("sentence1", "sentence2")
+
+
+def write_base(folder: Path, sentences: list[str]) -> None:
+    special = {f"{role}_token": f"[{role.upper()}]" for role in ("cls", "pad", "sep", "unk", "mask")}
+    tokenizer = Tokenizer(models.WordPiece(unk_token="[UNK]"))
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 0))
+    trainer = trainers.WordPieceTrainer(vocab_size=VOCABULARY, special_tokens=list(special.values()))
+    tokenizer.train_from_iterator(sentences, trainer)
+    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(folder)
+    config = transformers.RobertaConfig(vocab_size=VOCABULARY, max_position_embeddings=514, type_vocab_size=1)
+    transformers.RobertaForMaskedLM(config).save_pretrained(folder)
+
+
+def write_small(folder: Path, sentences: list[str]) -> None:
+    whole = transformers.AutoTokenizer.from_pretrained(MINILM)
+    definition = json.loads(whole.backend_tokenizer.to_str())
+    pieces = definition["model"]["vocab"]
+    uses = Counter(piece for ids in whole(sentences)["input_ids"] for piece in ids)
+    special = set(whole.all_special_ids)
+    kept = sorted(sorted(range(len(pieces)), key=lambda piece: (piece not in special, -uses[piece]))[:VOCABULARY])
+    definition["model"]["vocab"] = [pieces[piece] for piece in kept]
+    for token in definition["added_tokens"]:
+        token["id"] = kept.index(token["id"])
+    cut = Tokenizer.from_str(json.dumps(definition))
+    cut.no_truncation()
+    transformers.PreTrainedTokenizerFast(tokenizer_object=cut, **whole.special_tokens_map).save_pretrained(folder)
+    model = transformers.AutoModel.from_pretrained(MINILM, num_hidden_layers=6)
+    model.set_input_embeddings(torch.nn.Embedding.from_pretrained(model.get_input_embeddings().weight[kept]))
+    model.config.vocab_size = VOCABULARY
+    model.save_pretrained(folder)
+
+
+def write_rows(file: Path, rows: list[dict[str, str]]) -> None:
+    with file.open("w", encoding="utf-8", newline="") as out:
+        writer = csv.DictWriter(out, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def main(folder: Path, similarity: list[dict[str, str]], relation: list[dict[str, str]]) -> None:
+    random.seed(0)
+    torch.manual_seed(0)
+    sentences = [row[column] for row in similarity for column in PAIR] + [row["sentence"] for row in relation]
+    write_base(folder / "base-32k", sentences)
+    write_small(folder / "small-32k", sentences)
+    for count in (2000, 5000):
+        write_rows(folder / f"similarity-{count}.csv", random.sample(similarity, count))
+    joined = [random.sample(similarity, 6) for _ in range(2000)]
+    write_rows(
+        folder / "long.csv",
+        [{side: " ".join(row[side] for row in rows) for side in PAIR} | {"label": rows[0]["label"]} for rows in joined],
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), read_rows(sys.argv[2]), read_rows(sys.argv[3]))
