@@ -24,7 +24,7 @@ final class EncoderLayer {
     }
 
     /**
-     * [slots, width] to the rows that {@code wanted} picks from it. Only attention needs the other slots.
+     * [rows, width] to the rows that {@code wanted} picks from it. Only attention needs the others.
      *
      * @param attention takes its input, and that input's queries, keys and values side by side
      */

@@ -31,26 +31,27 @@ final class EntityAwareAttention {
     }
 
     /** For each layer, the attention that {@link EncoderLayer#apply} takes. */
-    IntFunction<BinaryOperator<Tensor>> over(PackedBatch batch, Pass pass, double dropout) {
+    IntFunction<BinaryOperator<Tensor>> over(PackedBatch batch, TokenRows rows, Pass pass, double dropout) {
         Lanes lanes = batch.lanes();
         LaneAttention attention = new LaneAttention(lanes, lanes, config, type);
-        Tensor entitySlots = Tensor.indices(batch.entitySlots());
-        Tensor isEntity = Tensor.indices(lanes.bySlot(
+        Tensor entityRows = Tensor.indices(rows.of(batch.entitySlots()));
+        Tensor isEntity = rows.fromLanes(Tensor.indices(lanes.bySlot(
                         0,
                         (input, position) ->
                                 position < batch.inputs().get(input).length() ? 0 : 1))
                 .to(type)
-                .reshape(-1, 1);
-        UnaryOperator<Tensor> byHead = part -> attention.byHead(part, 1).get(0);
+                .reshape(-1, 1));
+        UnaryOperator<Tensor> byHead =
+                part -> attention.byHead(rows.toLanes(part), 1).get(0);
         return layer -> (input, projected) -> {
             Queries queries = layers.get(layer);
-            List<Tensor> parts = projected.reshape(-1, 3, config.width()).unbind(1); // each [slots, width]
-            Tensor entities = input.rows(entitySlots);
-            Tensor forWords = parts.get(0)
-                    .withRows(entitySlots, queries.entitiesForWords().apply(entities));
+            List<Tensor> parts = projected.reshape(-1, 3, config.width()).unbind(1); // each [rows, width]
+            Tensor entities = input.rows(entityRows);
+            Tensor forWords =
+                    parts.get(0).withRows(entityRows, queries.entitiesForWords().apply(entities));
             Tensor forEntities = queries.wordsForEntities()
                     .apply(input)
-                    .withRows(entitySlots, queries.entitiesForEntities().apply(entities));
+                    .withRows(entityRows, queries.entitiesForEntities().apply(entities));
             // Each key is zero in one of the two products.
             Tensor entityKeys = parts.get(1).times(isEntity);
             Tensor wordKeys = parts.get(1).minus(entityKeys);
@@ -58,7 +59,7 @@ final class EntityAwareAttention {
                     attention.scores(attention.barrier(), byHead.apply(forWords), byHead.apply(wordKeys)),
                     byHead.apply(forEntities),
                     byHead.apply(entityKeys));
-            return attention.mix(scores, byHead.apply(parts.get(2)), pass, dropout);
+            return rows.fromLanes(attention.mix(scores, byHead.apply(parts.get(2)), pass, dropout));
         };
     }
 }

@@ -53,7 +53,11 @@ record Lanes(int count, int length, int[] sizes, int[] starts) {
 
     /** The shortest lane length that holds each of these. */
     static int roomFor(int[] sizes) {
-        return (Arrays.stream(sizes).max().orElseThrow() + LENGTH_STEP - 1) / LENGTH_STEP * LENGTH_STEP;
+        return rounded(Arrays.stream(sizes).max().orElseThrow());
+    }
+
+    static int rounded(int length) {
+        return (length + LENGTH_STEP - 1) / LENGTH_STEP * LENGTH_STEP;
     }
 
     /** The same sequences at other sizes, each still in its lane, so that the one layout can attend to the other. */

@@ -14,9 +14,6 @@ import java.util.stream.IntStream;
  * the input's states. libtorch has fused kernels for that layout, and on a CPU none for packed sequences.
  */
 final class LstmDirection {
-    /** Bounds the number of shapes that kernels are compiled for. */
-    private static final int LENGTH_STEP = 8;
-
     private final List<Weight> parameters = new ArrayList<>();
     private final boolean backward;
     private final int width;
@@ -41,7 +38,7 @@ final class LstmDirection {
     /** The inputs' tokens end to end, [tokens, inputs], to [tokens, width], or to each input's final state alone. */
     Tensor apply(Tensor states, int[] lengths, boolean finalOnly, Pass pass) {
         int count = lengths.length;
-        int steps = (Arrays.stream(lengths).max().orElseThrow() + LENGTH_STEP - 1) / LENGTH_STEP * LENGTH_STEP;
+        int steps = Lanes.roomFor(lengths);
         int[] tokenOfCell = new int[steps * count];
         int[] cellOfToken = new int[Arrays.stream(lengths).sum()];
         int token = 0;

@@ -10,8 +10,7 @@ import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Inputs in {@link Lanes}. Every layer works on [slots, width]; attention views that as [lanes, laneLength] and lets a
- * token see only its own input.
+ * Inputs in {@link Lanes}. Attention views [slots, width] as [lanes, laneLength], and lets a token see only its own input.
  */
 public final class PackedBatch {
     private final List<Tokens> inputs;

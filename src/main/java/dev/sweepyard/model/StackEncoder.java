@@ -50,12 +50,13 @@ final class StackEncoder implements Encoder {
     @Override
     public Tensor encode(List<Tokens> inputs, List<int[]> positions, Pass pass) {
         PackedBatch batch = PackedBatch.of(inputs, pass);
+        TokenRows rows = new TokenRows(batch.lanes());
         IntFunction<BinaryOperator<Tensor>> attentions = awareAttention
-                .map(aware -> aware.over(batch, pass, attentionDropout))
-                .orElseGet(() -> plainAttention(batch, pass));
-        Tensor picked = Tensor.indices(batch.lanes().slots(positions));
+                .map(aware -> aware.over(batch, rows, pass, attentionDropout))
+                .orElseGet(() -> plainAttention(batch, rows, pass));
+        Tensor picked = Tensor.indices(rows.of(batch.lanes().slots(positions)));
         return Scope.keep(() -> {
-            Tensor states = Scope.keep(() -> embed(batch, pass));
+            Tensor states = Scope.keep(() -> rows.fromLanes(embed(batch, pass)));
             for (int index = 0; index < layers.size(); index++) {
                 EncoderLayer layer = layers.get(index);
                 BinaryOperator<Tensor> attention = attentions.apply(index);
@@ -67,9 +68,10 @@ final class StackEncoder implements Encoder {
         });
     }
 
-    private IntFunction<BinaryOperator<Tensor>> plainAttention(PackedBatch batch, Pass pass) {
+    private IntFunction<BinaryOperator<Tensor>> plainAttention(PackedBatch batch, TokenRows rows, Pass pass) {
         Attention attention = Attention.of(batch, config, productType);
-        return layer -> (input, projected) -> attention.apply(projected, pass, attentionDropout);
+        return layer ->
+                (input, projected) -> rows.fromLanes(attention.apply(rows.toLanes(projected), pass, attentionDropout));
     }
 
     private Tensor embed(PackedBatch batch, Pass pass) {

@@ -2,9 +2,13 @@ package dev.sweepyard.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sweepyard.tensor.Device;
+import dev.sweepyard.tensor.Scope;
+import dev.sweepyard.tensor.Tensor;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PackedBatchTest {
@@ -32,5 +36,37 @@ class PackedBatchTest {
             slots += batch.ids().length;
         }
         assertThat((double) slots / tokens).isLessThan(1.06);
+    }
+
+    @Test
+    void tokenRowsLeaveOutThePaddingAndReturnEachTokenToItsSlot() {
+        Random random = new Random(6);
+        for (int round = 0; round < 100; round++) {
+            int[] sizes = random.ints(1 + random.nextInt(20), 1, 70).toArray();
+            Lanes lanes = Lanes.packing(sizes);
+            int[] owners = lanes.owners();
+            int[] filled = IntStream.range(0, owners.length)
+                    .filter(slot -> owners[slot] >= 0)
+                    .toArray();
+            Scope.run(() -> {
+                TokenRows rows = new TokenRows(lanes);
+                Tensor byRow = rows.fromLanes(
+                        Tensor.indices(IntStream.range(0, owners.length).toArray())
+                                .reshape(-1, 1));
+                float[] slotOfRow = byRow.toFloats();
+                float[] returned = rows.toLanes(byRow).toFloats();
+
+                assertThat(Arrays.stream(filled)
+                                .map(slot -> (int) returned[slot])
+                                .toArray())
+                        .isEqualTo(filled);
+                assertThat(Arrays.stream(rows.of(filled))
+                                .map(row -> (int) slotOfRow[row])
+                                .toArray())
+                        .isEqualTo(filled);
+                assertThat(Device.current().isGpu() || slotOfRow.length < 1.03 * (filled.length + 8))
+                        .isTrue();
+            });
+        }
     }
 }
