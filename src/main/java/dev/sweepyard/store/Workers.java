@@ -92,9 +92,14 @@ public class Workers {
                 """, Json.fingerprint(target.members()));
     }
 
-    public int countOn(String host) {
-        return sql.value(Integer.class, "select count(*) from worker where host = ? and alive_until > now()", host)
-                .orElseThrow();
+    /** This worker, and the others on its machine that are training or predicting. */
+    public int sharingCoresWith(String worker) {
+        return sql.value(Integer.class, """
+                select 1 + count(*) from worker own join worker w on w.host = own.host and w.id <> own.id
+                where own.id = ? and w.alive_until > now()
+                and w.id in (select worker_id from attempt where active
+                             union all select worker_id from errand_part where result is null and lease_until > now())
+                """, worker).orElseThrow();
     }
 
     public int countAlive() {

@@ -5,6 +5,7 @@ import com.google.common.base.Suppliers;
 import dev.sweepyard.artifact.ArtifactStore;
 import dev.sweepyard.config.ServerConfig;
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Folders;
 import dev.sweepyard.data.Row;
 import dev.sweepyard.messaging.Loop;
 import dev.sweepyard.serving.Export;
@@ -22,7 +23,6 @@ import dev.sweepyard.tensor.Cores;
 import dev.sweepyard.tensor.Device;
 import dev.sweepyard.train.PreemptedException;
 import io.quarkus.logging.Log;
-import io.smallrye.common.net.HostName;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -129,7 +129,7 @@ final class ErrandLane {
     }
 
     private Errands.Result predict(ErrandLeases.Part part, ArtifactStore.Loan loan) {
-        Cores.shareWith(services.workers().countOn(HostName.getQualifiedHostName()));
+        Cores.shareWith(services.workers().sharingCoresWith(worker));
         List<Scorer.Member> members = part.target().members().stream()
                 .map(member ->
                         new Scorer.Member(member.run().text(), member.weight(), () -> gather(part, member, loan)))
@@ -158,7 +158,7 @@ final class ErrandLane {
             services.retention().expectOfErrand(name, part.errand());
             return new Errands.Result(List.of(), new double[0][], name, checksum);
         } finally {
-            Scratch.delete(folder);
+            Folders.deleteIfPresent(folder);
         }
     }
 

@@ -14,11 +14,11 @@ final class Job {
     private volatile boolean cancelled;
     private volatile boolean leaving;
     private volatile long lastSignOfLife = System.nanoTime();
-    private volatile int workersOnMachine;
+    private volatile int busyOnMachine;
     private int coresSharedBy;
 
-    Job(Lease lease, int workersOnMachine) {
-        this.workersOnMachine = workersOnMachine;
+    Job(Lease lease, int busyOnMachine) {
+        this.busyOnMachine = busyOnMachine;
         this.lease = lease;
     }
 
@@ -36,14 +36,19 @@ final class Job {
         activity = what;
     }
 
-    void sharesMachineWith(int workers) {
-        workersOnMachine = workers;
+    /** The workers among which the machine's cores are divided, this one included. */
+    int busyOnMachine() {
+        return busyOnMachine;
     }
 
-    /** On the training thread, between batches: workers come and go during a run that may last hours. */
+    void sharesMachineWith(int workers) {
+        busyOnMachine = workers;
+    }
+
+    /** On the training thread, between batches: its neighbours start and stop during a run that may last hours. */
     void takeShareOfCores() {
-        if (coresSharedBy != workersOnMachine) {
-            coresSharedBy = workersOnMachine;
+        if (coresSharedBy != busyOnMachine) {
+            coresSharedBy = busyOnMachine;
             Cores.shareWith(coresSharedBy);
         }
     }

@@ -134,7 +134,7 @@ class Worker {
         if (job.silence().compareTo(config.hangLimit()) > 0) {
             giveUpHung(job);
         } else if (leases.renew(job.lease(), job.activity())) {
-            job.sharesMachineWith(workersOnMachine());
+            job.sharesMachineWith(workers.sharingCoresWith(id));
         } else {
             job.cancel();
         }
@@ -153,13 +153,9 @@ class Worker {
         }
     }
 
-    private int workersOnMachine() {
-        return Math.max(1, workers.countOn(profile.get().host()));
-    }
-
     private void takeJob() {
         if (!stopping) {
-            int neighbours = workersOnMachine();
+            int neighbours = workers.sharingCoresWith(id);
             leases.start(id).map(lease -> new Job(lease, neighbours)).ifPresent(job -> {
                 current = job;
                 try {
@@ -183,8 +179,8 @@ class Worker {
                 log.write(
                         lease.run(),
                         lease.attempt(),
-                        "started on " + profile.get().host() + " ("
-                                + profile.get().device() + ")");
+                        "started on %s (%s); busy workers there: %d"
+                                .formatted(profile.get().host(), profile.get().device(), job.busyOnMachine()));
                 executor.execute(job, id);
             });
             return "finished";

@@ -173,6 +173,22 @@ class OperationsIT {
         yard.end(large);
     }
 
+    @Test
+    void onlyBusyWorkersShareTheCores() throws IOException {
+        List<Launched> workers = List.of(yard.launch("worker"), yard.launch("worker"));
+        yard.awaitValue("select count(*) from workers where alive", "2");
+        int alone = yard.submit(yard.sweepFile("alone", "epochs: 9000, seed: 13", ""));
+        yard.awaitValue("select count(*) from stages where step > 0 and sweep_id = " + alone, "1");
+        yard.summary(yard.submit(yard.sweepFile("beside", "max_steps: 2, seed: 14", "")));
+        yard.api().post("sweeps/" + alone + "/cancel");
+        yard.summary(alone);
+        workers.forEach(yard::end);
+
+        assertThat(workers.get(0).output() + workers.get(1).output())
+                .containsPattern("Sweep " + alone + ", .*busy workers there: 1")
+                .containsPattern("Sweep " + (alone + 1) + ", .*busy workers there: 2");
+    }
+
     private static void sendJunkOnKafka() throws IOException {
         Map<String, Object> broker = Map.of(
                 "bootstrap.servers",
