@@ -2,9 +2,8 @@ package dev.sweepyard.artifact;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.sweepyard.config.ServerConfig;
+import dev.sweepyard.data.Folders;
 import dev.sweepyard.store.Conflict;
 import io.quarkus.logging.Log;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -143,7 +142,7 @@ public class ArtifactStore {
             for (Path folder : folders.toList()) {
                 if (ProcessHandle.of(Long.parseLong(String.valueOf(folder.getFileName())))
                         .isEmpty()) {
-                    MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+                    Folders.deleteIfPresent(folder);
                 }
             }
         }

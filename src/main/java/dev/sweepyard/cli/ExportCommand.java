@@ -1,8 +1,8 @@
 package dev.sweepyard.cli;
 
 import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.sweepyard.data.BadInputException;
+import dev.sweepyard.data.Folders;
 import dev.sweepyard.store.Errands;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -75,9 +75,7 @@ final class ExportCommand implements Callable<Integer> {
 
     private static void discard(Path partial) {
         try {
-            if (Files.exists(partial)) {
-                MoreFiles.deleteRecursively(partial, RecursiveDeleteOption.ALLOW_INSECURE);
-            }
+            Folders.deleteIfPresent(partial);
         } catch (IOException e) {
             Terminal.note("The unfinished export " + partial + " could not be removed.");
         }

@@ -91,8 +91,6 @@ final class Gauges {
     private String left(Work work, double done, double total, Instant now) {
         Pace pace = earlier.getOrDefault(work, new Pace(done, now));
         paces.put(work, pace);
-        return pace.remaining(done, total, now)
-                .map(time -> ", " + Pace.inWords(time) + " left")
-                .orElse("");
+        return pace.left(done, total, now);
     }
 }

@@ -18,6 +18,13 @@ final class Pace {
         origin = latest;
     }
 
+    /** The end of a progress line, such as ", 3 min left". */
+    String left(double done, double total, Instant now) {
+        return remaining(done, total, now)
+                .map(time -> ", " + inWords(time) + " left")
+                .orElse("");
+    }
+
     /** Empty until the count has risen twice: the wait for its first rise may have been a start-up, or have begun unseen. */
     Optional<Duration> remaining(double done, double total, Instant now) {
         if (done > latest.done()) {

@@ -8,7 +8,6 @@ import dev.sweepyard.store.Summaries.TrialSummary;
 import dev.sweepyard.store.Summaries.WorkerSummary;
 import dev.sweepyard.store.Sweep;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -20,17 +19,16 @@ import java.util.stream.Stream;
 
 /** Live progress: a line for each trial that ends, and bars that a terminal redraws or a line that a pipe gets now and then. */
 final class ProgressDisplay {
-    private static final Duration PLAIN_INTERVAL = Duration.ofSeconds(10);
     // Lines that have scrolled off a terminal cannot be redrawn.
     private static final int MAX_BARS = 9;
 
     private final Gauges gauges = new Gauges();
+    private final PlainLines lines = new PlainLines(Instant.MIN);
     private final long sweep;
     private final Set<Long> reported = new HashSet<>();
     private final Set<String> warnings = new HashSet<>();
     private final Set<Long> started = new HashSet<>();
     private WorkerSummary[] workers = {};
-    private Instant nextPlainLine = Instant.MIN;
 
     ProgressDisplay(long sweep) {
         this.sweep = sweep;
@@ -70,9 +68,8 @@ final class ProgressDisplay {
                             all.stream().limit(MAX_BARS).map(gauge -> gauge.withBar(nameWidth)),
                             all.size() > MAX_BARS ? Stream.of("and " + (all.size() - MAX_BARS) + " more") : idle)
                     .toList());
-        } else if (Instant.now().isAfter(nextPlainLine)) {
-            Terminal.note(Stream.concat(all.stream().map(Gauge::plain), idle).collect(Collectors.joining(" | ")));
-            nextPlainLine = Instant.now().plus(PLAIN_INTERVAL);
+        } else {
+            lines.offer(Stream.concat(all.stream().map(Gauge::plain), idle).collect(Collectors.joining(" | ")));
         }
     }
 

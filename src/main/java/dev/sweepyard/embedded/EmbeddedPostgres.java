@@ -1,6 +1,7 @@
 package dev.sweepyard.embedded;
 
 import dev.sweepyard.config.Home;
+import dev.sweepyard.data.Folders;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,7 +75,7 @@ public final class EmbeddedPostgres implements EmbeddedServer {
             throw new IOException(
                     "PostgreSQL cannot be set up by a user id that has no entry in /etc/passwd. Add one, or set QUARKUS_DATASOURCE_JDBC_URL.");
         }
-        PostgresBinaries.deleteIfPresent(home.path().resolve("postgres.partial"));
+        Folders.deleteIfPresent(home.path().resolve("postgres.partial"));
         Path partial = home.folder("postgres.partial");
         if (ROOT) {
             Files.setAttribute(partial, "unix:uid", NOBODY);

@@ -2,9 +2,8 @@ package dev.sweepyard.embedded;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.sweepyard.config.Home;
+import dev.sweepyard.data.Folders;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,17 +26,11 @@ final class PostgresBinaries {
         Path target = home.folder("programs").resolve(FOLDER);
         if (Files.notExists(target)) {
             Path partial = target.resolveSibling(FOLDER + ".partial");
-            deleteIfPresent(partial);
+            Folders.deleteIfPresent(partial);
             unpack(partial);
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
         }
         return target.resolve("bin");
-    }
-
-    static void deleteIfPresent(Path folder) throws IOException {
-        if (Files.exists(folder)) {
-            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-        }
     }
 
     private static void unpack(Path folder) throws IOException {

@@ -1,5 +1,6 @@
 package dev.sweepyard.hub;
 
+import com.google.common.collect.ImmutableMap;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -7,15 +8,14 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The model families, with what Transformers calls their parts. */
-@SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
 public enum Architecture {
-    BERT("bert.", "bert"),
-    ROBERTA("roberta.", "roberta", "xlm-roberta"),
-    ELECTRA("electra.", "electra"),
-    DISTILBERT("distilbert.", "distilbert"),
-    GPT2("transformer.", "gpt2"),
-    LUKE("luke.", "luke"),
-    FUNNEL("funnel.", "funnel");
+    BERT("bert.", ImmutableMap.of("bert", "Bert")),
+    ROBERTA("roberta.", ImmutableMap.of("roberta", "Roberta", "xlm-roberta", "XLMRoberta")),
+    ELECTRA("electra.", ImmutableMap.of("electra", "Electra")),
+    DISTILBERT("distilbert.", ImmutableMap.of("distilbert", "DistilBert")),
+    GPT2("transformer.", ImmutableMap.of("gpt2", "GPT2")),
+    LUKE("luke.", ImmutableMap.of("luke", "Luke")),
+    FUNNEL("funnel.", ImmutableMap.of("funnel", "Funnel"));
 
     /** What a tensor belongs to. */
     public enum TensorRole {
@@ -37,16 +37,22 @@ public enum Architecture {
             Pattern.compile("embeddings\\.(position|token_type)_ids|h\\.\\d+\\.attn\\.(masked_)?bias");
 
     private final String tensorPrefix;
-    private final List<String> modelTypes;
+    /** What Transformers' class names start with, by model_type. */
+    private final ImmutableMap<String, String> classPrefixes;
 
-    Architecture(String tensorPrefix, String... modelTypes) {
+    Architecture(String tensorPrefix, ImmutableMap<String, String> classPrefixes) {
         this.tensorPrefix = tensorPrefix;
-        this.modelTypes = List.of(modelTypes);
+        this.classPrefixes = classPrefixes;
     }
 
     /** What task checkpoints put before the names of the base model's tensors. */
     public String tensorPrefix() {
         return tensorPrefix;
+    }
+
+    /** Takes one of this family's values of model_type, and an ending such as ForMaskedLM. */
+    public String className(String modelType, String ending) {
+        return classPrefixes.get(modelType) + ending;
     }
 
     /** The name of the word embeddings. */
@@ -104,13 +110,13 @@ public enum Architecture {
 
     static Optional<Architecture> of(String modelType) {
         return Arrays.stream(values())
-                .filter(family -> family.modelTypes.contains(modelType))
+                .filter(family -> family.classPrefixes.containsKey(modelType))
                 .findFirst();
     }
 
     static List<String> supportedTypes() {
         return Arrays.stream(values())
-                .flatMap(family -> family.modelTypes.stream())
+                .flatMap(family -> family.classPrefixes.keySet().stream())
                 .toList();
     }
 }

@@ -1,5 +1,7 @@
 package dev.sweepyard.serving;
 
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.recipe.Submission;
 import dev.sweepyard.train.LibraryInput;
@@ -15,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -26,8 +27,6 @@ public record Export(String name, Submission submission, Map<String, Double> met
     /** Returns the file. The empty folder holds one run at a time on its way into the zip. */
     public Path writeZip(Path file, Path folder) {
         try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
-            // Weights do not compress.
-            zip.setLevel(Deflater.NO_COMPRESSION);
             write(folder, () -> moveInto(zip, folder));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -86,7 +85,12 @@ public record Export(String name, Submission submission, Map<String, Double> met
     private static void moveInto(ZipOutputStream zip, Path folder) {
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
-                zip.putNextEntry(new ZipEntry(folder.relativize(file).toString()));
+                // Weights do not compress, and even at level 0 both ends would pass them through zlib.
+                ZipEntry entry = new ZipEntry(folder.relativize(file).toString());
+                entry.setMethod(ZipEntry.STORED);
+                entry.setSize(Files.size(file));
+                entry.setCrc(MoreFiles.asByteSource(file).hash(Hashing.crc32()).padToLong());
+                zip.putNextEntry(entry);
                 Files.copy(file, zip);
                 Files.delete(file);
             }

@@ -3,7 +3,6 @@ package dev.sweepyard.serving;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.ImmutableMap;
 import dev.sweepyard.data.Json;
 import dev.sweepyard.hub.Architecture;
 import dev.sweepyard.hub.Architecture.TensorRole;
@@ -35,17 +34,6 @@ import java.util.function.Predicate;
 
 /** Writes a trained run as one model: config.json, a tokenizer and whole tensors, with nothing left in its stages. */
 public final class ModelWriter {
-    /** What Transformers' class names start with, by model_type. */
-    private static final ImmutableMap<String, String> CLASS_PREFIXES = ImmutableMap.of(
-            "bert", "Bert",
-            "roberta", "Roberta",
-            "xlm-roberta", "XLMRoberta",
-            "electra", "Electra",
-            "distilbert", "DistilBert",
-            "gpt2", "GPT2",
-            "luke", "Luke",
-            "funnel", "Funnel");
-
     private final TrainedRun run;
     private final Path folder;
     private final Architecture architecture;
@@ -157,7 +145,7 @@ public final class ModelWriter {
 
     private void nameClass(String ending) {
         config.putArray("architectures")
-                .add(CLASS_PREFIXES.get(config.path("model_type").asText()) + ending);
+                .add(architecture.className(config.path("model_type").asText(), ending));
     }
 
     private void write(String file, Predicate<String> wanted, Consumer<Map<String, Tensor>> adjust) throws IOException {

@@ -38,6 +38,7 @@ public class Results {
                           from run r join run_stage rs on rs.run_id = r.id left join stage st on st.id = rs.stage_id
                           where r.trial_id in (select trial_id from run
                                                where sweep_id = s.sweep_id and state in ('queued', 'running'))
+                          and rs.kind <> 'decoding' -- it is brief beside training
                           group by r.trial_id) open_trials) as partial_trials,
                    array(select json_build_object('trial', r.trial_id, 'run', r.id, 'activity', a.activity,
                                                   'stage', coalesce(rs.position, 0),

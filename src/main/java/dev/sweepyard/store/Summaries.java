@@ -57,7 +57,7 @@ public final class Summaries {
      * How far a sweep has come.
      *
      * @param plannedTrials null if its search has no end
-     * @param partialTrials the sum over its open trials of the share of their stages that is done
+     * @param partialTrials the sum over its open trials of the share of their training stages that is done
      * @param unfit says if a run fits none of the live workers
      */
     public record SweepProgress(

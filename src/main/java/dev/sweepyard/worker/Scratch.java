@@ -1,7 +1,6 @@
 package dev.sweepyard.worker;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
+import dev.sweepyard.data.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,16 +16,10 @@ record Scratch(Path root, Duration life) {
         try (Stream<Path> folders = Files.list(Files.createDirectories(root))) {
             for (Path folder : folders.toList()) {
                 if (folder.toFile().lastModified() < oldest) {
-                    delete(folder);
+                    Folders.deleteIfPresent(folder);
                 }
             }
         }
         return Files.createTempDirectory(root, "partial");
-    }
-
-    static void delete(Path folder) throws IOException {
-        if (Files.exists(folder)) {
-            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-        }
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sweepyard.artifact.ArtifactStore;
 import dev.sweepyard.config.ServerConfig;
+import dev.sweepyard.data.Folders;
 import dev.sweepyard.hub.DownloadListener;
 import dev.sweepyard.hub.HubSettings;
 import dev.sweepyard.hub.ModelFiles;
@@ -74,7 +75,7 @@ class StoredRuns {
                 new ModelWriter(gather(run.get(), loan, listener), partial).writeAsPretrained();
                 Files.move(partial, folder, StandardCopyOption.ATOMIC_MOVE);
             } catch (IOException | RuntimeException e) {
-                Scratch.delete(partial);
+                Folders.deleteIfPresent(partial);
                 // Another worker of this machine may have been quicker.
                 if (!Files.exists(folder)) {
                     throw e;
