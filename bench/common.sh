@@ -7,6 +7,8 @@ work=$(mktemp -d)
 trap 'kill $(jobs -p) 2>/dev/null || true; wait; rm -rf "$work"' EXIT
 export SWEEPYARD_HOME=$work/home
 unset SWEEPYARD_URL
+# Without bf16 instructions the peer's best is fp32, by about eight times. Sweepyard sees to that itself.
+grep -qE 'avx512_bf16|amx_bf16' /proc/cpuinfo || command -v nvidia-smi >/dev/null || FP32=1
 
 # Prints the command line that the calling script's fourth line gives.
 usage() {
@@ -42,5 +44,18 @@ seconds_since() {
 make_inputs() {
   sts=$1/klue-sts/klue_sts_train.csv sts_dev=$1/klue-sts/klue_sts_val.csv
   re=$1/klue-re/train.csv re_dev=$1/klue-re/dev.csv
-  quietly peer make_inputs.py "$work" "$sts" "$re" >/dev/null
+  quietly peer make_inputs.py "$work" "$sts" "$re" "${@:2}" >/dev/null
 }
+
+# Starts a server with one worker, and waits until it answers.
+serve() {
+  rm -f "$SWEEPYARD_HOME/server.json"
+  "$sweepyard" serve >"$work/server.log" 2>&1 &
+  server=$!
+  until [[ -e $SWEEPYARD_HOME/server.json ]]; do
+    kill -0 "$server" 2>/dev/null || { cat "$work/server.log" >&2; exit 1; }
+    sleep 0.1
+  done
+}
+
+"$sweepyard" --help >/dev/null # builds it if need be

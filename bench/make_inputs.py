@@ -1,11 +1,13 @@
 """Writes the benchmarks' models and derived data.
 
-    python bench/make_inputs.py FOLDER STS_TRAIN.csv RE_TRAIN.csv
+    python bench/make_inputs.py FOLDER STS_TRAIN.csv RE_TRAIN.csv [--families]
 
 base-32k   klue/roberta-base's shape with random weights, and 32,000 WordPiece tokens learnt from both files
 small-32k  the first six layers of MiniLM, with the 32,000 of its pieces that both files use most
 long.csv   pairs of about 200 tokens, each joining six rows of the similarity file
 *-N.csv    N rows drawn from a file
+
+--families adds a tiny model, one of small-32k's size for each architecture, all with random weights, and large files.
 """
 
 import csv
@@ -60,6 +62,25 @@ def write_small(folder: Path, sentences: list[str]) -> None:
     model.save_pretrained(folder)
 
 
+def write_families(folder: Path) -> None:
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder / "base-32k")
+    small = {"hidden_size": 384, "num_hidden_layers": 6, "num_attention_heads": 12, "intermediate_size": 1536}
+    configs = {
+        "tiny": transformers.BertConfig(hidden_size=32, num_hidden_layers=1, num_attention_heads=1, intermediate_size=64),
+        "bert": transformers.BertConfig(**small),
+        "electra": transformers.ElectraConfig(**small),
+        "distilbert": transformers.DistilBertConfig(dim=384, n_layers=6, n_heads=12, hidden_dim=1536),
+        "gpt2": transformers.GPT2Config(n_embd=384, n_layer=6, n_head=12, bos_token_id=0, eos_token_id=2),
+        "luke": transformers.LukeConfig(**small, entity_vocab_size=4),
+        "funnel": transformers.FunnelConfig(block_sizes=[2, 2, 2], d_model=384, n_head=12, d_head=32, d_inner=1536),
+    }
+    for name, config in configs.items():
+        config.vocab_size = VOCABULARY
+        kind = transformers.AutoModelForCausalLM if name == "gpt2" else transformers.AutoModelForMaskedLM
+        kind.from_config(config).save_pretrained(folder / name)
+        tokenizer.save_pretrained(folder / name)
+
+
 def write_rows(file: Path, rows: list[dict[str, str]]) -> None:
     with file.open("w", encoding="utf-8", newline="") as out:
         writer = csv.DictWriter(out, list(rows[0]))
@@ -73,13 +94,19 @@ def main(folder: Path, similarity: list[dict[str, str]], relation: list[dict[str
     sentences = [row[column] for row in similarity for column in PAIR] + [row["sentence"] for row in relation]
     write_base(folder / "base-32k", sentences)
     write_small(folder / "small-32k", sentences)
-    for count in (2000, 5000):
+    for count in (2000, 8000):
         write_rows(folder / f"similarity-{count}.csv", random.sample(similarity, count))
     joined = [random.sample(similarity, 6) for _ in range(2000)]
     write_rows(
         folder / "long.csv",
         [{side: " ".join(row[side] for row in rows) for side in PAIR} | {"label": rows[0]["label"]} for rows in joined],
     )
+    if "--families" in sys.argv:
+        write_families(folder)
+        for count in (60_000, 240_000):
+            pairs = zip(random.choices(similarity, k=count), random.choices(similarity, k=count))
+            rows = [{"sentence1": a["sentence1"], "sentence2": b["sentence2"], "label": a["label"]} for a, b in pairs]
+            write_rows(folder / f"similarity-{count}.csv", rows)
 
 
 if __name__ == "__main__":

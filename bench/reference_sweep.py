@@ -1,6 +1,6 @@
 """The yardstick for a whole sweep: sweep.yaml written with Transformers' Trainer and Optuna's Hyperband pruner.
 
-    python reference_sweep.py MODEL TRAIN.csv VALIDATION.csv SEED
+    python reference_sweep.py MODEL TRAIN.csv VALIDATION.csv SEED [--fp32]
 
 Each trial runs TAPT, as the function given to a tuner does. All get the same model from it, so a script that runs
 TAPT once by hand would take the same time, less all of those runs but the first. Prints one line of JSON.
@@ -51,7 +51,7 @@ def arguments(folder: str, **settings: object) -> transformers.TrainingArguments
     return transformers.TrainingArguments(
         folder,
         use_cpu=not torch.cuda.is_available(),
-        bf16=True,
+        bf16="--fp32" not in sys.argv,
         optim="adamw_torch_fused",
         report_to="none",
         disable_tqdm=True,
