@@ -24,6 +24,7 @@ quietly() {
 # The peer's allocator gets the settings that Sweepyard gives its own. PEER_TUNABLES= leaves it as installed.
 peer() {
   local tuned=glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=17179869184
+  tuned+=:glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0
   GLIBC_TUNABLES=${PEER_TUNABLES-$tuned} "${PYTHON:-python3}" "$bench/$1" "${@:2}"
 }
 

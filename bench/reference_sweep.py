@@ -1,9 +1,9 @@
 """The yardstick for a whole sweep: sweep.yaml written with Transformers' Trainer and Optuna's Hyperband pruner.
 
-    python reference_sweep.py MODEL TRAIN.csv VALIDATION.csv SEED [--fp32]
+    python reference_sweep.py MODEL TRAIN.csv VALIDATION.csv SEED [--fp32] [--tapt-once]
 
-Each trial runs TAPT, as the function given to a tuner does. All get the same model from it, so a script that runs
-TAPT once by hand would take the same time, less all of those runs but the first. Prints one line of JSON.
+Each trial runs TAPT, as the function given to a tuner does, unless --tapt-once has only the first run it. TAPT gives
+each the same model, so the time of the other way follows from TAPT's own. Prints both in one line of JSON.
 """
 
 import json
@@ -67,6 +67,7 @@ def main(name: str, train_file: str, validation_file: str, seed: int) -> None:
     train = encode(rows, tokenizer, [], 160)
     validation = sorted(encode(read_rows(validation_file), tokenizer, [], 160), key=lambda row: len(row["input_ids"]))
     gold = [row["labels"] for row in validation]
+    pretrained = tempfile.TemporaryDirectory()
     tapt_seconds: list[float] = []
     best_predictions: dict[int, np.ndarray] = {}
     epochs_run: list[int] = []
@@ -101,7 +102,8 @@ def main(name: str, train_file: str, validation_file: str, seed: int) -> None:
             return {"pearson": pearson(seen[-1])}
 
         with tempfile.TemporaryDirectory() as folder:
-            pretrain(folder)
+            if not tapt_seconds or "--tapt-once" not in sys.argv:
+                pretrain(pretrained.name)
             transformers.set_seed(seed)
             settings = arguments(
                 folder,
@@ -117,7 +119,7 @@ def main(name: str, train_file: str, validation_file: str, seed: int) -> None:
                 save_only_model=True,
                 metric_for_best_model="pearson",
             )
-            model = AutoModelForSequenceClassification.from_pretrained(folder, num_labels=1)
+            model = AutoModelForSequenceClassification.from_pretrained(pretrained.name, num_labels=1)
             pad = transformers.DataCollatorWithPadding(tokenizer)
             Trainer(model, settings, pad, train, validation, compute_metrics=score, callbacks=[Pruning(trial)]).train()
         best_predictions[trial.number] = max(seen, key=pearson)
@@ -131,10 +133,11 @@ def main(name: str, train_file: str, validation_file: str, seed: int) -> None:
     )
     study.optimize(objective, TRIALS)
     members = sorted(best_predictions.values(), key=pearson)[-MEMBERS:]
-    seconds = time.perf_counter() - STARTED
+    without_tapt = time.perf_counter() - STARTED - sum(tapt_seconds)
     figures = {
-        "seconds": round(seconds, 1),
-        "seconds_with_one_tapt": round(seconds - sum(tapt_seconds[1:]), 1),
+        "seconds_with_tapt_in_each_trial": round(without_tapt + TRIALS * np.mean(tapt_seconds), 1),
+        "seconds_with_one_tapt": round(without_tapt + tapt_seconds[0], 1),
+        "tapt_runs": len(tapt_seconds),
         "epochs": len(epochs_run),
         "best": round(study.best_value, 4),
         "ensemble": round(pearson(np.mean(members, axis=0)), 4),
