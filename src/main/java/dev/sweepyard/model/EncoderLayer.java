@@ -3,11 +3,15 @@ package dev.sweepyard.model;
 import dev.sweepyard.hub.Architecture;
 import dev.sweepyard.hub.ModelConfig;
 import dev.sweepyard.tensor.Tensor;
-import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
 /** One layer of a {@link StackEncoder}. */
 final class EncoderLayer {
+    /** From the layer's input, and the dense layer that makes its queries, keys and values side by side. */
+    interface Mixer {
+        Tensor mix(Tensor input, Linear queryKeyValue);
+    }
+
     private final Linear queryKeyValue;
     private final LayerBody body;
 
@@ -26,11 +30,10 @@ final class EncoderLayer {
     /**
      * [rows, width] to the rows that {@code wanted} picks from it. Only attention needs the others.
      *
-     * @param attention takes its input, and that input's queries, keys and values side by side
+     * @param attention gives those rows too
      */
-    Tensor apply(Tensor states, BinaryOperator<Tensor> attention, UnaryOperator<Tensor> wanted, Pass pass) {
-        Tensor input = body.before(states).to(queryKeyValue.type());
-        Tensor mixed = attention.apply(input, queryKeyValue.apply(input));
-        return body.after(wanted.apply(states), wanted.apply(mixed), pass);
+    Tensor apply(Tensor states, Mixer attention, UnaryOperator<Tensor> wanted, Pass pass) {
+        Tensor mixed = attention.mix(body.before(states).to(queryKeyValue.type()), queryKeyValue);
+        return body.after(wanted.apply(states), mixed, pass);
     }
 }

@@ -5,7 +5,6 @@ import dev.sweepyard.tensor.DataType;
 import dev.sweepyard.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -31,7 +30,7 @@ final class EntityAwareAttention {
     }
 
     /** For each layer, the attention that {@link EncoderLayer#apply} takes. */
-    IntFunction<BinaryOperator<Tensor>> over(PackedBatch batch, TokenRows rows, Pass pass, double dropout) {
+    IntFunction<EncoderLayer.Mixer> over(PackedBatch batch, TokenRows rows, Pass pass, double dropout) {
         Lanes lanes = batch.lanes();
         LaneAttention attention = new LaneAttention(lanes, lanes, config, type);
         Tensor entityRows = Tensor.indices(rows.of(batch.entitySlots()));
@@ -43,9 +42,11 @@ final class EntityAwareAttention {
                 .reshape(-1, 1));
         UnaryOperator<Tensor> byHead =
                 part -> attention.byHead(rows.toLanes(part), 1).get(0);
-        return layer -> (input, projected) -> {
+        return layer -> (input, queryKeyValue) -> {
             Queries queries = layers.get(layer);
-            List<Tensor> parts = projected.reshape(-1, 3, config.width()).unbind(1); // each [rows, width]
+            // Each is [rows, width].
+            List<Tensor> parts =
+                    queryKeyValue.apply(input).reshape(-1, 3, config.width()).unbind(1);
             Tensor entities = input.rows(entityRows);
             Tensor forWords =
                     parts.get(0).withRows(entityRows, queries.entitiesForWords().apply(entities));

@@ -69,14 +69,19 @@ final class LaneAttention implements Attention {
         return 1 / Math.sqrt(headWidth);
     }
 
-    /** Scores [lanes * heads, queries, keys] and values by head, to [slots, width]. */
-    Tensor mix(Tensor scores, Tensor values, Pass pass, double dropout) {
+    /** How much each query takes from each key. */
+    Pass.Dropped shares(Tensor scores, Pass pass, double dropout) {
         // libtorch's bf16 softmax is slower than two casts around the fp32 one. Training would have to keep the wider
         // copy.
         Tensor weights = pass.training()
                 ? scores.softmax()
                 : scores.to(DataType.FLOAT32).softmax().to(type);
-        Pass.Dropped shares = pass.drop(weights, dropout, type);
+        return pass.drop(weights, dropout, type);
+    }
+
+    /** Scores [lanes * heads, queries, keys] and values by head, to [slots, width]. */
+    Tensor mix(Tensor scores, Tensor values, Pass pass, double dropout) {
+        Pass.Dropped shares = shares(scores, pass, dropout);
         Tensor mixed = shares.values().matmul(values);
         return (shares.scale() == 1 ? mixed : mixed.times(shares.scale()))
                 .reshape(lanes, heads, -1, headWidth)

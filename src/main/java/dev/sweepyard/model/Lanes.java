@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -62,13 +63,22 @@ record Lanes(int count, int length, int[] sizes, int[] starts) {
 
     /** The same sequences at other sizes, each still in its lane, so that the one layout can attend to the other. */
     Lanes resized(int[] newSizes) {
+        return resized(newSizes, Lanes::rounded);
+    }
+
+    /** For sizes so small that rounding the lanes' length would multiply it. */
+    Lanes resizedTightly(int[] newSizes) {
+        return resized(newSizes, IntUnaryOperator.identity());
+    }
+
+    private Lanes resized(int[] newSizes, IntUnaryOperator rounding) {
         int[] filled = new int[count];
         int[] offsets = new int[sizes.length];
         for (int input = 0; input < sizes.length; input++) {
             offsets[input] = filled[laneOf(input)];
             filled[laneOf(input)] += newSizes[input];
         }
-        int newLength = roomFor(filled);
+        int newLength = rounding.applyAsInt(Arrays.stream(filled).max().orElseThrow());
         return new Lanes(
                 count,
                 newLength,
@@ -86,6 +96,13 @@ record Lanes(int count, int length, int[] sizes, int[] starts) {
     int[] slots(List<int[]> positions) {
         return IntStream.range(0, sizes.length)
                 .flatMap(input -> Arrays.stream(positions.get(input)).map(position -> slot(input, position)))
+                .toArray();
+    }
+
+    /** The slots of every position, input by input. */
+    int[] filledSlots() {
+        return IntStream.range(0, sizes.length)
+                .flatMap(input -> IntStream.range(slot(input, 0), slot(input, sizes[input])))
                 .toArray();
     }
 

@@ -2,12 +2,12 @@ package dev.sweepyard.model;
 
 import dev.sweepyard.hub.Architecture;
 import dev.sweepyard.hub.ModelConfig;
+import dev.sweepyard.model.EncoderLayer.Mixer;
 import dev.sweepyard.tensor.DataType;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -51,27 +51,37 @@ final class StackEncoder implements Encoder {
     public Tensor encode(List<Tokens> inputs, List<int[]> positions, Pass pass) {
         PackedBatch batch = PackedBatch.of(inputs, pass);
         TokenRows rows = new TokenRows(batch.lanes());
-        IntFunction<BinaryOperator<Tensor>> attentions = awareAttention
+        IntFunction<Mixer> attentions = awareAttention
                 .map(aware -> aware.over(batch, rows, pass, attentionDropout))
                 .orElseGet(() -> plainAttention(batch, rows, pass));
         Tensor picked = Tensor.indices(rows.of(batch.lanes().slots(positions)));
+        int last = layers.size() - 1;
+        Mixer lastAttention = awareAttention.isEmpty() && FoldedAttention.suits(positions, config)
+                ? foldedAttention(batch, rows, positions, pass)
+                : (input, queryKeyValue) ->
+                        attentions.apply(last).mix(input, queryKeyValue).rows(picked);
         return Scope.keep(() -> {
             Tensor states = Scope.keep(() -> rows.fromLanes(embed(batch, pass)));
             for (int index = 0; index < layers.size(); index++) {
                 EncoderLayer layer = layers.get(index);
-                BinaryOperator<Tensor> attention = attentions.apply(index);
+                Mixer attention = index == last ? lastAttention : attentions.apply(index);
                 Tensor input = states;
-                UnaryOperator<Tensor> wanted = index == layers.size() - 1 ? all -> all.rows(picked) : all -> all;
+                UnaryOperator<Tensor> wanted = index == last ? all -> all.rows(picked) : all -> all;
                 states = Scope.keep(() -> layer.apply(input, attention, wanted, pass));
             }
             return finalNorm.isPresent() ? finalNorm.get().apply(states) : states;
         });
     }
 
-    private IntFunction<BinaryOperator<Tensor>> plainAttention(PackedBatch batch, TokenRows rows, Pass pass) {
+    private IntFunction<Mixer> plainAttention(PackedBatch batch, TokenRows rows, Pass pass) {
         Attention attention = Attention.of(batch, config, productType);
-        return layer ->
-                (input, projected) -> rows.fromLanes(attention.apply(rows.toLanes(projected), pass, attentionDropout));
+        return layer -> (input, queryKeyValue) ->
+                rows.fromLanes(attention.apply(rows.toLanes(queryKeyValue.apply(input)), pass, attentionDropout));
+    }
+
+    private Mixer foldedAttention(PackedBatch batch, TokenRows rows, List<int[]> positions, Pass pass) {
+        FoldedAttention attention = new FoldedAttention(batch.lanes(), positions, config, productType);
+        return (input, queryKeyValue) -> attention.apply(rows.toLanes(input), queryKeyValue, pass, attentionDropout);
     }
 
     private Tensor embed(PackedBatch batch, Pass pass) {

@@ -48,6 +48,7 @@ enum Operator {
     EXCEEDS("x: Tensor, y: Tensor", "torch.gt(x, y)"),
     FILL_WHERE("x: Tensor, mask: Tensor, value: float", "torch.masked_fill(x, mask, value)"),
     SUM("x: Tensor", "torch.sum(x)"),
+    ROW_SUMS("x: Tensor", "torch.sum(x, [-1], True)"),
     NORM("x: Tensor", "torch.linalg_vector_norm(x, 2, dtype=6)"),
     ROW_NORMS("x: Tensor", "torch.linalg_vector_norm(x, 2, [-1], True)"),
     NORM_OF_EACH("xs: List[Tensor]", "torch.stack(torch._foreach_norm(xs, 2, 6))"),

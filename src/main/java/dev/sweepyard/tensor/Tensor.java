@@ -232,6 +232,11 @@ public final class Tensor {
         return Operator.SUM.call(this);
     }
 
+    /** Along the last axis, which is kept with length 1. */
+    public Tensor rowSums() {
+        return Operator.ROW_SUMS.call(this);
+    }
+
     public Tensor mean() {
         return sum().times(1.0 / count());
     }
