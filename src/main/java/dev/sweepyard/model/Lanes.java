@@ -17,14 +17,27 @@ import java.util.stream.IntStream;
 record Lanes(int count, int length, int[] sizes, int[] starts) {
     /** Lane lengths are multiples of this, which bounds the number of shapes that kernels are compiled for. */
     private static final int LENGTH_STEP = 8;
-    /** The lane length at which attention costs as much as all the rest, on a base-size model. */
-    private static final double ATTENTION_BREAK_EVEN = 800;
     /** Lanes longer than the longest input by more than this save less padding than their attention costs. */
     private static final int LENGTH_SLACK = 96;
 
     private static final double EVEN_SHARE = 0.95;
 
-    static Lanes packing(int[] sizes) {
+    /** What is done with a slot of padding, which decides how much longer lanes may be to avoid one. */
+    enum Padding {
+        /** It goes through every layer like a token. */
+        COMPUTED(800),
+        /** It is only copied to and from attention. */
+        SKIPPED(100);
+
+        /** The lane length at which a slot's attention costs as much as that, on a base-size model. */
+        private final double breakEven;
+
+        Padding(double breakEven) {
+            this.breakEven = breakEven;
+        }
+    }
+
+    static Lanes packing(int[] sizes, Padding padding) {
         int[] longestFirst = IntStream.range(0, sizes.length)
                 .boxed()
                 .sorted(Comparator.comparingInt(input -> -sizes[input]))
@@ -33,16 +46,16 @@ record Lanes(int count, int length, int[] sizes, int[] starts) {
         int shortest = roomFor(sizes);
         return IntStream.iterate(shortest, length -> length <= shortest + LENGTH_SLACK, length -> length + LENGTH_STEP)
                 .mapToObj(length -> firstFit(sizes, longestFirst, length))
-                .min(Comparator.comparingDouble(Lanes::cost))
+                .min(Comparator.comparingDouble(lanes -> lanes.cost(padding)))
                 .orElseThrow();
     }
 
     /** Sequences that were grouped by length need no packing, and attention is cheapest with a lane for each. */
-    static Lanes singlyIfEven(int[] sizes) {
+    static Lanes singlyIfEven(int[] sizes, Padding padding) {
         IntSummaryStatistics lengths = Arrays.stream(sizes).summaryStatistics();
         int longest = lengths.getMax();
         return lengths.getAverage() < EVEN_SHARE * longest
-                ? packing(sizes)
+                ? packing(sizes, padding)
                 : new Lanes(
                         sizes.length,
                         longest,
@@ -126,8 +139,8 @@ record Lanes(int count, int length, int[] sizes, int[] starts) {
         return starts[input] / length;
     }
 
-    private double cost() {
-        return (double) count * length * (1 + length / ATTENTION_BREAK_EVEN);
+    private double cost(Padding padding) {
+        return (double) count * length * (1 + length / padding.breakEven);
     }
 
     private static Lanes firstFit(int[] sizes, int[] order, int length) {

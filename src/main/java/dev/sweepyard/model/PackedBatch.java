@@ -17,11 +17,14 @@ public final class PackedBatch {
     private final Lanes lanes;
 
     public PackedBatch(List<Tokens> inputs) {
-        this(inputs, Lanes::packing);
+        this(inputs, sizes -> Lanes.packing(sizes, Lanes.Padding.COMPUTED));
     }
 
+    /** For an encoder that works on {@link TokenRows}. */
     static PackedBatch of(List<Tokens> inputs, Pass pass) {
-        return pass.training() ? new PackedBatch(inputs) : new PackedBatch(inputs, Lanes::singlyIfEven);
+        Lanes.Padding padding = TokenRows.padding();
+        return new PackedBatch(
+                inputs, sizes -> pass.training() ? Lanes.packing(sizes, padding) : Lanes.singlyIfEven(sizes, padding));
     }
 
     private PackedBatch(List<Tokens> inputs, Function<int[], Lanes> layout) {

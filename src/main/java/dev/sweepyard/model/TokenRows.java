@@ -28,6 +28,11 @@ final class TokenRows {
                 : Optional.of(new Ids(Tensor.indices(kept), Tensor.indices(rowOfSlot)));
     }
 
+    /** A GPU's time goes on launches, of which the copies would be more. */
+    static Lanes.Padding padding() {
+        return Device.current().isGpu() ? Lanes.Padding.COMPUTED : Lanes.Padding.SKIPPED;
+    }
+
     /** [slots, width] to [rows, width]. */
     Tensor fromLanes(Tensor bySlot) {
         return ids.map(both -> bySlot.rows(both.slotOfRow())).orElse(bySlot);
@@ -44,8 +49,7 @@ final class TokenRows {
 
     private static int[] keptSlots(int[] owners, int tokens) {
         int rows = Lanes.rounded(tokens);
-        // A GPU's time goes on launches, of which the copies would be more.
-        if (Device.current().isGpu() || rows > (1 - LEAST_SAVING) * owners.length) {
+        if (padding() == Lanes.Padding.COMPUTED || rows > (1 - LEAST_SAVING) * owners.length) {
             return IntStream.range(0, owners.length).toArray();
         }
         return IntStream.concat(

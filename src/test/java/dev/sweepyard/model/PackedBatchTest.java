@@ -43,7 +43,7 @@ class PackedBatchTest {
         Random random = new Random(6);
         for (int round = 0; round < 100; round++) {
             int[] sizes = random.ints(1 + random.nextInt(20), 1, 70).toArray();
-            Lanes lanes = Lanes.packing(sizes);
+            Lanes lanes = Lanes.packing(sizes, Lanes.Padding.SKIPPED);
             int[] owners = lanes.owners();
             int[] filled = IntStream.range(0, owners.length)
                     .filter(slot -> owners[slot] >= 0)
