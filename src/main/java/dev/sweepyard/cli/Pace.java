@@ -26,7 +26,7 @@ final class Pace {
     }
 
     /** Empty until the count has risen twice: the wait for its first rise may have been a start-up, or have begun unseen. */
-    Optional<Duration> remaining(double done, double total, Instant now) {
+    private Optional<Duration> remaining(double done, double total, Instant now) {
         if (done > latest.done()) {
             latestGap = Duration.between(latest.at(), now);
             latest = new Sighting(done, now);
