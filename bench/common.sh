@@ -48,6 +48,11 @@ make_inputs() {
   quietly peer make_inputs.py "$work" "$sts" "$re" "${@:2}" >/dev/null
 }
 
+stop_server() {
+  kill "$server"
+  wait "$server" || true
+}
+
 # Starts a server with one worker, and waits until it answers.
 serve() {
   rm -f "$SWEEPYARD_HOME/server.json"

@@ -10,11 +10,11 @@ long.csv   pairs of about 200 tokens, each joining six rows of the similarity fi
 --families adds a tiny model, one of small-32k's size for each architecture, all with random weights, and large files.
 """
 
+import argparse
 import csv
 import json
 import os
 import random
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -88,7 +88,7 @@ def write_rows(file: Path, rows: list[dict[str, str]]) -> None:
         writer.writerows(rows)
 
 
-def main(folder: Path, similarity: list[dict[str, str]], relation: list[dict[str, str]]) -> None:
+def main(folder: Path, similarity: list[dict[str, str]], relation: list[dict[str, str]], families: bool) -> None:
     random.seed(0)
     torch.manual_seed(0)
     sentences = [row[column] for row in similarity for column in PAIR] + [row["sentence"] for row in relation]
@@ -101,7 +101,7 @@ def main(folder: Path, similarity: list[dict[str, str]], relation: list[dict[str
         folder / "long.csv",
         [{side: " ".join(row[side] for row in rows) for side in PAIR} | {"label": rows[0]["label"]} for rows in joined],
     )
-    if "--families" in sys.argv:
+    if families:
         write_families(folder)
         for count in (60_000, 240_000):
             pairs = zip(random.choices(similarity, k=count), random.choices(similarity, k=count))
@@ -110,4 +110,9 @@ def main(folder: Path, similarity: list[dict[str, str]], relation: list[dict[str
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), read_rows(sys.argv[2]), read_rows(sys.argv[3]))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("similarity", type=read_rows)
+    parser.add_argument("relation", type=read_rows)
+    parser.add_argument("--families", action="store_true")
+    main(**vars(parser.parse_args()))

@@ -6,9 +6,9 @@ Each trial runs TAPT, as the function given to a tuner does, unless --tapt-once 
 each the same model, so the time of the other way follows from TAPT's own. Prints both in one line of JSON.
 """
 
+import argparse
 import json
 import os
-import sys
 import tempfile
 import time
 
@@ -47,11 +47,11 @@ class Pruning(transformers.TrainerCallback):
             raise optuna.TrialPruned
 
 
-def arguments(folder: str, **settings: object) -> transformers.TrainingArguments:
+def arguments(folder: str, fp32: bool, **settings: object) -> transformers.TrainingArguments:
     return transformers.TrainingArguments(
         folder,
         use_cpu=not torch.cuda.is_available(),
-        bf16="--fp32" not in sys.argv,
+        bf16=not fp32,
         optim="adamw_torch_fused",
         report_to="none",
         disable_tqdm=True,
@@ -60,7 +60,7 @@ def arguments(folder: str, **settings: object) -> transformers.TrainingArguments
     )
 
 
-def main(name: str, train_file: str, validation_file: str, seed: int) -> None:
+def main(name: str, train_file: str, validation_file: str, seed: int, fp32: bool, tapt_once: bool) -> None:
     tokenizer = AutoTokenizer.from_pretrained(name)
     rows = read_rows(train_file)
     sentences = encode_sentences(rows, tokenizer, 256)
@@ -80,6 +80,7 @@ def main(name: str, train_file: str, validation_file: str, seed: int) -> None:
         transformers.set_seed(0)
         settings = arguments(
             folder,
+            fp32,
             num_train_epochs=1,
             per_device_train_batch_size=16,
             learning_rate=2e-5,
@@ -102,11 +103,12 @@ def main(name: str, train_file: str, validation_file: str, seed: int) -> None:
             return {"pearson": pearson(seen[-1])}
 
         with tempfile.TemporaryDirectory() as folder:
-            if not tapt_seconds or "--tapt-once" not in sys.argv:
+            if not (tapt_once and tapt_seconds):
                 pretrain(pretrained.name)
             transformers.set_seed(seed)
             settings = arguments(
                 folder,
+                fp32,
                 seed=seed,
                 num_train_epochs=EPOCHS,
                 learning_rate=trial.suggest_float("learning_rate", 2e-5, 3e-4, log=True),
@@ -146,4 +148,11 @@ def main(name: str, train_file: str, validation_file: str, seed: int) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:4], int(sys.argv[4]))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("name", metavar="model")
+    parser.add_argument("train_file")
+    parser.add_argument("validation_file")
+    parser.add_argument("seed", type=int)
+    parser.add_argument("--fp32", action="store_true")
+    parser.add_argument("--tapt-once", action="store_true")
+    main(**vars(parser.parse_args()))
