@@ -1,5 +1,5 @@
-# The base-model figures of docs/results.md: the recipe of examples/klue-re.yaml for one epoch, without folds or TAPT.
-# It needs KLUE-RE beside it, as the competition's CSV.
+# The base-model figures of docs/results.md. It needs KLUE-RE beside it, as the competition's CSV.
+# This is the recipe of examples/klue-re.yaml, cut down for a CPU: one epoch, and no folds, TAPT, prefix or LSTM.
 name: klue-re-base
 task: relation
 data: {train: train.csv, validation: dev.csv}
@@ -7,8 +7,9 @@ method: grid
 parameters:
   model_name: {value: FacebookAI/xlm-roberta-base}
   entity_marker: {value: method2}
+  entity_prefix: {value: false}
   entity_embedding: {value: true}
-  head: {value: lstm}
+  head: {value: entity_start}
   loss: {value: focal}
   learning_rate: {value: 3e-5}
   batch_size: {value: 32}
