@@ -2,8 +2,8 @@ package dev.sweepyard.model;
 
 import dev.sweepyard.hub.Architecture;
 import dev.sweepyard.hub.ModelConfig;
+import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
-import java.util.function.UnaryOperator;
 
 /** One layer of a {@link StackEncoder}. */
 final class EncoderLayer {
@@ -28,12 +28,12 @@ final class EncoderLayer {
     }
 
     /**
-     * [rows, width] to the rows that {@code wanted} picks from it. Only attention needs the others.
+     * [rows, width] to the outputs for the {@code wanted} ones among them. Only attention needs the others.
      *
-     * @param attention gives those rows too
+     * @param attention gives just those rows too
      */
-    Tensor apply(Tensor states, Mixer attention, UnaryOperator<Tensor> wanted, Pass pass) {
-        Tensor mixed = attention.mix(body.before(states).to(queryKeyValue.type()), queryKeyValue);
-        return body.after(wanted.apply(states), mixed, pass);
+    Tensor apply(Tensor states, Mixer attention, Tensor wanted, Pass pass) {
+        return Scope.keep(() ->
+                body.after(wanted, attention.mix(body.before(states).to(queryKeyValue.type()), queryKeyValue), pass));
     }
 }

@@ -15,6 +15,7 @@ final class FoldedAttention {
 
     private final int lanes;
     private final int heads;
+    private final int headWidth;
     private final int width;
     private final LaneAttention attention;
     private final Tensor slotOfQuery; // [lanes * queries]
@@ -25,6 +26,7 @@ final class FoldedAttention {
                 positions.stream().mapToInt(wanted -> wanted.length).toArray());
         this.lanes = tokens.count();
         this.heads = config.heads();
+        this.headWidth = config.headWidth();
         this.width = config.width();
         this.attention = new LaneAttention(queries, tokens, config, type);
         this.slotOfQuery = Tensor.indices(
@@ -50,7 +52,7 @@ final class FoldedAttention {
 
         Tensor queries = input.rows(slotOfQuery)
                 .linear(matrices.get(0).reshape(width, width), biases.get(0).reshape(width))
-                .reshape(-1, heads, width / heads)
+                .reshape(-1, heads, headWidth)
                 .transpose(0, 1); // [heads, lanes * queries, headWidth]
         // The keys' bias adds the same to all of a query's scores, which the softmax ignores.
         Tensor folded = regrouped(queries.matmul(matrices.get(1)), heads, lanes); // [lanes, heads * queries, width]

@@ -9,7 +9,6 @@ import dev.sweepyard.tensor.Tensor;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Like layers over a sequence that keeps its length: every architecture but Funnel. */
@@ -62,14 +61,11 @@ final class StackEncoder implements Encoder {
                         attentions.apply(last).mix(input, queryKeyValue).rows(picked);
         return Scope.keep(() -> {
             Tensor states = Scope.keep(() -> rows.fromLanes(embed(batch, pass)));
-            for (int index = 0; index < layers.size(); index++) {
-                EncoderLayer layer = layers.get(index);
-                Mixer attention = index == last ? lastAttention : attentions.apply(index);
-                Tensor input = states;
-                UnaryOperator<Tensor> wanted = index == last ? all -> all.rows(picked) : all -> all;
-                states = Scope.keep(() -> layer.apply(input, attention, wanted, pass));
+            for (int index = 0; index < last; index++) {
+                states = layers.get(index).apply(states, attentions.apply(index), states, pass);
             }
-            return finalNorm.isPresent() ? finalNorm.get().apply(states) : states;
+            Tensor output = layers.get(last).apply(states, lastAttention, states.rows(picked), pass);
+            return finalNorm.isPresent() ? finalNorm.get().apply(output) : output;
         });
     }
 

@@ -2,6 +2,7 @@ package dev.sweepyard.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import dev.sweepyard.tensor.Device;
 import dev.sweepyard.tensor.Scope;
 import dev.sweepyard.tensor.Tensor;
@@ -9,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PackedBatchTest {
@@ -36,6 +38,20 @@ class PackedBatchTest {
             slots += batch.ids().length;
         }
         assertThat((double) slots / tokens).isLessThan(1.06);
+    }
+
+    @Test
+    void skippingThePaddingBuysSmallerAttentionWithFewMoreSlots() {
+        Random random = new Random(7);
+        List<int[]> batches = Stream.generate(() -> random.ints(16, 10, 90).toArray())
+                .limit(300)
+                .toList();
+        long tokens = batches.stream().flatMapToInt(Arrays::stream).sum();
+        List<Lanes> skipped = Lists.transform(batches, sizes -> Lanes.packing(sizes, Lanes.Padding.SKIPPED));
+        List<Lanes> computed = Lists.transform(batches, sizes -> Lanes.packing(sizes, Lanes.Padding.COMPUTED));
+
+        assertThat(slots(skipped) / tokens).isLessThan(1.15);
+        assertThat(attentionCells(skipped) / attentionCells(computed)).isLessThan(0.9);
     }
 
     @Test
@@ -68,5 +84,17 @@ class PackedBatchTest {
                         .isTrue();
             });
         }
+    }
+
+    private static double slots(List<Lanes> layouts) {
+        return layouts.stream()
+                .mapToDouble(lanes -> lanes.count() * lanes.length())
+                .sum();
+    }
+
+    private static double attentionCells(List<Lanes> layouts) {
+        return layouts.stream()
+                .mapToDouble(lanes -> lanes.count() * Math.pow(lanes.length(), 2))
+                .sum();
     }
 }
