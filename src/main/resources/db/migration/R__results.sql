@@ -117,7 +117,7 @@ where earned or in_use;
 
 -- Queued runs, less those that need a stage which another run is about to compute: they will find it finished.
 create or replace view runnable_run as
-select r.id, r.sweep_id, r.model, r.memory_needed, r.needs_bf16
+select r.id, r.sweep_id, r.model, r.memory_needed, r.needs_bf16, r.trial_id
 from run r
 where r.state = 'queued' and not exists (
     select from run_stage mine where mine.run_id = r.id and case
@@ -127,6 +127,9 @@ where r.state = 'queued' and not exists (
 -- A CPU can emulate bf16. A card cannot.
 create or replace function fits(needed bigint, needs_bf16 boolean, memory bigint, gpu boolean, best text) returns boolean
 language sql immutable as $$ select needed <= memory and (not needs_bf16 or not gpu or best = 'bf16') $$;
+
+create or replace function emulates(type text, gpu boolean, best text) returns boolean
+language sql immutable as $$ select not gpu and type not in ('fp32', best) $$;
 
 -- While runs wait for a shared stage, trials that are not yet made would most likely wait for it too.
 create or replace view results.demand as

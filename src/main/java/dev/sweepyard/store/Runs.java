@@ -76,11 +76,19 @@ public class Runs {
                 reason);
     }
 
-    /** A run of the sweep that can start and fits the worker, for choice one of the model that the worker used last. */
+    /**
+     * A run of the sweep that can start and fits the worker, for choice one of the model that the worker used last.
+     * Emulating a 16-bit type is so slow that a run had better wait for a worker that has it, if one is alive.
+     */
     public Optional<Long> nextRunnable(long sweep, Workers.Free worker) {
         return sql.value(Long.class, """
                 select r.id from runnable_run r, worker w where r.sweep_id = ? and w.id = ?
                 and fits(r.memory_needed, r.needs_bf16, w.memory, w.gpu, w.precision)
+                and not exists (
+                    select from trial t, worker other where t.id = r.trial_id and other.alive_until > now()
+                    and emulates(t.parameters ->> 'precision', w.gpu, w.precision)
+                    and not emulates(t.parameters ->> 'precision', other.gpu, other.precision)
+                    and fits(r.memory_needed, r.needs_bf16, other.memory, other.gpu, other.precision))
                 order by r.model ->> 'revision' is distinct from w.last_model, r.id limit 1
                 """, sweep, worker.id());
     }

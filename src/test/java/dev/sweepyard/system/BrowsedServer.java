@@ -2,16 +2,12 @@ package dev.sweepyard.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sweepyard.Fixtures;
 import dev.sweepyard.Relations;
 import dev.sweepyard.data.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -67,18 +63,6 @@ abstract class BrowsedServer extends SharedServer {
                 parameters: {model_name: '%s', entity_marker: entity_marker, head: entity_start, %s}
                 """.formatted(
                         Fixtures.model("bert").folder(), parameters));
-    }
-
-    /** On the private tables. */
-    void execute(String statements) throws IOException, SQLException {
-        JsonNode connections = yard.serverFile().get("connections");
-        try (Connection database = DriverManager.getConnection(
-                connections.get("quarkus.datasource.jdbc.url").asText(),
-                connections.get("quarkus.datasource.username").asText(),
-                connections.get("quarkus.datasource.password").asText())) {
-            database.setSchema("sweepyard");
-            database.createStatement().execute(statements);
-        }
     }
 
     String value(String query, Object... arguments) throws IOException {

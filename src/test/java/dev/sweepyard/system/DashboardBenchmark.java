@@ -53,7 +53,7 @@ class DashboardBenchmark extends BrowsedServer {
     @Test
     void pagesWithAThousandTrialsAndAMillionPoints() throws IOException, SQLException, InterruptedException {
         finish(relationSweep(thirtyLabels(300), thirtyLabels(7765), "max_steps: 20, seed: {min: 1, max: 4}"));
-        execute(GROW);
+        yard.execute(GROW);
         assertThat(value("select count(rank) from leaderboard")).isEqualTo("1000");
         assertThat(yard.number("select count(*) from curves")).isGreaterThan(1e6);
 

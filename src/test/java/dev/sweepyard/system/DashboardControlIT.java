@@ -232,7 +232,7 @@ class DashboardControlIT extends BrowsedServer {
     void aLongCurveIsAveragedDownAndLeavesOutWhatIsNoNumber() throws IOException, SQLException {
         int id = finish(yard.sweepFile("long", "max_steps: 2, seed: 77", ""));
         String run = value("select run_id from runs where sweep_id = %d", id);
-        execute("""
+        yard.execute("""
                 delete from metric where stage_id = (select stage_id from run_stage where run_id = %s);
                 insert into metric select stage_id, 'train_loss', n, n / 100.0, case n when 5 then 'NaN' else n %% 2 * 1.0 end
                 from run_stage, generate_series(0, 9999) n where run_id = %1$s""".formatted(run));

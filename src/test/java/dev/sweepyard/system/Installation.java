@@ -16,6 +16,9 @@ import io.restassured.specification.RequestSpecification;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -202,6 +205,18 @@ final class Installation implements AutoCloseable {
                 .extract()
                 .asString();
         return Json.read(answer, ReaderAccess.Answer.class);
+    }
+
+    /** On the private tables. */
+    void execute(String statements) throws IOException, SQLException {
+        JsonNode connections = serverFile().get("connections");
+        try (Connection database = DriverManager.getConnection(
+                connections.get("quarkus.datasource.jdbc.url").asText(),
+                connections.get("quarkus.datasource.username").asText(),
+                connections.get("quarkus.datasource.password").asText())) {
+            database.setSchema("sweepyard");
+            database.createStatement().execute(statements);
+        }
     }
 
     double number(String query) throws IOException {
