@@ -13,8 +13,10 @@ import java.util.regex.Pattern;
 
 /** Turns a sweep's progress, as it is seen again and again, into how far each part is and how long it still needs. */
 final class Gauges {
-    /** A worker tells of a download only in the words of its activity. */
+    /** A worker tells of a download or an evaluation only in the words of its activity. */
     private static final Pattern DOWNLOAD = Pattern.compile("(downloading .+): (\\d+) of (\\d+) MB");
+
+    private static final Pattern EVALUATION = Pattern.compile("(.+)(; evaluating (\\d+)/(\\d+))");
 
     /** One line of progress. Its total is 0 if the work has no known size. */
     record Gauge(String name, double done, double total, String text) {
@@ -64,6 +66,18 @@ final class Gauges {
     }
 
     private Gauge ofRun(Activity running, Instant now) {
+        Matcher evaluation = EVALUATION.matcher(running.activity());
+        if (!evaluation.matches()) {
+            return ofStage(running, running.activity(), now);
+        }
+        Gauge stage = ofStage(running, evaluation.group(1), now);
+        // A stage's last step is followed by up to three, each with a count of its own.
+        Work work = new Work(running.run(), "evaluation of " + evaluation.group(4) + " at " + running.step());
+        String left = left(work, Integer.parseInt(evaluation.group(3)), Integer.parseInt(evaluation.group(4)), now);
+        return new Gauge(stage.name(), stage.done(), stage.total(), stage.text() + evaluation.group(2) + left);
+    }
+
+    private Gauge ofStage(Activity running, String activity, Instant now) {
         String name = "trial " + running.trial();
         if (running.steps() > 0) {
             Work stage = new Work(running.run(), "stage " + running.stage());
@@ -71,12 +85,12 @@ final class Gauges {
                     name,
                     running.step(),
                     running.steps(),
-                    running.activity() + " " + running.step() + "/" + running.steps()
+                    activity + " " + running.step() + "/" + running.steps()
                             + left(stage, running.step(), running.steps(), now));
         }
-        Matcher download = DOWNLOAD.matcher(running.activity());
+        Matcher download = DOWNLOAD.matcher(activity);
         if (!download.matches()) {
-            return new Gauge(name, 0, 0, running.activity());
+            return new Gauge(name, 0, 0, activity);
         }
         int done = Integer.parseInt(download.group(2));
         int total = Integer.parseInt(download.group(3));

@@ -30,8 +30,8 @@ public final class Decoding {
         Decoded decoded = task.decode(
                 validation,
                 test,
-                inputs -> Scope.call(
-                        () -> TaskModel.load(stage, task, List.of()).predict(inputs, stage.listener()::checkStaying)));
+                inputs -> Scope.call(() -> TaskModel.load(stage, task, List.of())
+                        .predict(inputs, BatchListener.of(stage.listener(), stage.listener()::checkStaying))));
         Map<String, Double> metrics = run.definition().score(run.splits(), decoded.validation(), decoded.test());
         decoded.fittedValidation()
                 .ifPresent(fitted -> run.definition()

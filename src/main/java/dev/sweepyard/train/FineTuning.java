@@ -134,14 +134,18 @@ public final class FineTuning implements Objective {
     }
 
     private Evaluation predictValidation(int step, Runnable check) {
-        Readout readout = task.fitReadout(stage.settings(), inputs -> model.predict(inputs, check));
+        Readout readout = task.fitReadout(stage.settings(), inputs -> outputs(inputs, check));
         return new Evaluation(predict(validation, readout, step, check), readout);
     }
 
     private double[][] predict(List<Tokens> inputs, Readout readout, int step, Runnable check) {
-        double[][] predictions = readout.apply(model.predict(inputs, check));
+        double[][] predictions = readout.apply(outputs(inputs, check));
         DivergedException.unlessFinite(
                 Arrays.stream(predictions).flatMapToDouble(Arrays::stream).sum(), step);
         return predictions;
+    }
+
+    private double[][] outputs(List<Tokens> inputs, Runnable check) {
+        return model.predict(inputs, BatchListener.of(stage.listener(), check));
     }
 }

@@ -27,7 +27,7 @@ public final class Inference implements AutoCloseable {
 
     /** The head's outputs, [inputs][outputs]. */
     public double[][] outputs(List<Tokens> inputs, Runnable betweenBatches) {
-        return model.value().predictAsArranged(inputs, betweenBatches);
+        return model.value().predictAsArranged(inputs, (batch, batches) -> betweenBatches.run());
     }
 
     @Override

@@ -17,6 +17,9 @@ public interface StageListener {
         checkWanted();
     }
 
+    /** For the progress display, while the stage predicts. The two are equal once it is done. */
+    default void evaluating(int batch, int batches) {}
+
     /** A line for the run's log. */
     default void note(String remark) {}
 

@@ -27,6 +27,7 @@ import dev.sweepyard.recipe.TrainingParameters;
 import dev.sweepyard.tensor.Cores;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 /** An encoder with a task's head, set up for one fine-tuning stage. */
@@ -114,14 +115,16 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
     }
 
     /** [inputs][outputs], in the order of the inputs. */
-    double[][] predict(List<Tokens> inputs, Runnable betweenBatches) {
-        return inputs.isEmpty() ? new double[0][] : weights.predicting(() -> predictAsArranged(inputs, betweenBatches));
+    double[][] predict(List<Tokens> inputs, BatchListener listener) {
+        return inputs.isEmpty() ? new double[0][] : weights.predicting(() -> predictAsArranged(inputs, listener));
     }
 
     /** For a model whose weights stay arranged for prediction. */
-    double[][] predictAsArranged(List<Tokens> inputs, Runnable betweenBatches) {
+    double[][] predictAsArranged(List<Tokens> inputs, BatchListener listener) {
         double[][] outputs = new double[inputs.size()][];
-        Cores.forEach(PackedBatch.byLength(inputs), betweenBatches, batch -> {
+        List<List<Integer>> batches = PackedBatch.byLength(inputs);
+        AtomicInteger begun = new AtomicInteger();
+        Cores.forEach(batches, () -> listener.reached(begun.getAndIncrement(), batches.size()), batch -> {
             float[] flat = forward(Holdout.pick(inputs, batch), Pass.PREDICTION)
                     .whole(Pass.PREDICTION)
                     .toFloats();
@@ -132,6 +135,7 @@ record TaskModel(WeightSet weights, WordTable words, Encoder encoder, Head head)
                         .toArray();
             }
         });
+        listener.reached(batches.size(), batches.size());
         return outputs;
     }
 }

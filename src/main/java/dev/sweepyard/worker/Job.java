@@ -11,6 +11,7 @@ import java.time.Duration;
 final class Job {
     private final Lease lease;
     private volatile String activity = "starting";
+    private volatile String evaluation = "";
     private volatile boolean cancelled;
     private volatile boolean leaving;
     private volatile long lastSignOfLife = System.nanoTime();
@@ -27,13 +28,18 @@ final class Job {
     }
 
     String activity() {
-        return activity;
+        return activity + evaluation;
     }
 
     /** Says what the job is doing now, for the progress display. Nothing is lost if it leaves here. */
     void doing(String what) {
         checkStaying();
         activity = what;
+    }
+
+    /** Adds to the activity until the last batch. */
+    void evaluating(int batch, int batches) {
+        evaluation = batch < batches ? "; evaluating " + batch + "/" + batches : "";
     }
 
     /** The workers among which the machine's cores are divided, this one included. */

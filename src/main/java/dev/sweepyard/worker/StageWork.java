@@ -115,6 +115,11 @@ final class StageWork implements StageListener {
     }
 
     @Override
+    public void evaluating(int batch, int batches) {
+        job.evaluating(batch, batches);
+    }
+
+    @Override
     public void note(String remark) {
         job.persistently(
                 () -> services.log().write(job.lease().run(), job.lease().attempt(), remark));

@@ -31,6 +31,15 @@ class GaugesTest {
     }
 
     @Test
+    void evaluationHasItsOwnCountAndTimeAndTheStageKeepsItsPace() {
+        List.of(10, 20, 30).forEach(step -> run(step, training(1, step)));
+        run(31, evaluating(0));
+        run(32, evaluating(10));
+        assertThat(run(33, evaluating(20)).text()).isEqualTo("huber 30/100, 67 s left; evaluating 20/80, 6 s left");
+        assertThat(run(50, training(1, 40)).text()).isEqualTo("huber 40/100, 90 s left");
+    }
+
+    @Test
     void downloadHasABar() {
         run(0, downloading(0));
         run(1, downloading(50));
@@ -77,6 +86,10 @@ class GaugesTest {
 
     private static Activity training(int stage, int step) {
         return new Activity(7, 9, "huber", stage, step, 100);
+    }
+
+    private static Activity evaluating(int batch) {
+        return new Activity(7, 9, "huber; evaluating " + batch + "/80", 1, 30, 100);
     }
 
     private static Activity downloading(int megabytes) {

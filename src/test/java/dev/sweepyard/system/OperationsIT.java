@@ -4,15 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.equalTo;
+import static org.hamcrest.Matchers.matchesPattern;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sweepyard.MockServer;
 import dev.sweepyard.system.Installation.Launched;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -171,6 +176,45 @@ class OperationsIT {
         assertThat(small.output()).doesNotContain("started on");
         yard.end(small);
         yard.end(large);
+    }
+
+    @Test
+    void aProcessorEmulatesATypeOnlyWhileNoWorkerHasIt() throws IOException, SQLException {
+        Launched processor = yard.launch("worker");
+        yard.awaitValue("select count(*) from workers where alive", "1");
+        // Its last beat is older than the processor's, so it is the second to be asked.
+        yard.execute("""
+                insert into worker (id, host, device, gpu, memory, precision, partition, alive_until)
+                values ('card', 'elsewhere', 'T4', true, 1e10, 'scaled_fp16', 0, now() + '12s')""");
+        int id = yard.submit(yard.sweepFile("halves", "max_steps: 2, precision: scaled_fp16", ""));
+        yard.awaitValue("select string_agg(distinct worker_id, ' ') from attempts where sweep_id = " + id, "card");
+
+        yard.execute("update worker set alive_until = now() where id = 'card'");
+        assertThat(yard.summary(id).trials()).singleElement().returns("finished", trial -> trial.state());
+        yard.end(processor);
+    }
+
+    @Test
+    void progressCountsTheBatchesOfAnEvaluation() throws IOException {
+        Launched worker = yard.launch("worker");
+        Path validation = yard.file("many.csv");
+        Files.writeString(
+                validation,
+                "sentence1,sentence2,label\n"
+                        + IntStream.range(0, 20_000)
+                                .mapToObj(row -> "the cat sat " + row + ",the dog ran," + row % 5 + "\n")
+                                .collect(Collectors.joining()));
+        int id = yard.submit(
+                yard.sweepFile("counted", "epochs: 9000, eval_steps: 1", ""),
+                Map.of("train", yard.file("train.csv"), "validation", validation, "test", yard.file("test.csv")));
+        await().atMost(Installation.PATIENCE)
+                .untilAsserted(() -> yard.api()
+                        .get("sweeps/" + id + "/progress")
+                        .then()
+                        .body("running[0].activity", matchesPattern("\\w+; evaluating \\d+/\\d+")));
+        yard.api().post("sweeps/" + id + "/cancel");
+        yard.summary(id);
+        yard.end(worker);
     }
 
     @Test

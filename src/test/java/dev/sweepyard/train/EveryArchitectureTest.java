@@ -72,10 +72,10 @@ class EveryArchitectureTest {
                 .toList();
         Scope.run(() -> {
             TaskModel model = TaskModel.load(stage(run, "stage"), new RelationTask(run, Relations.NO_GROUNDWORK));
-            double[][] together = model.predict(inputs, () -> {});
+            double[][] together = model.predict(inputs, (batch, batches) -> {});
             assertThat(together[20]).isNotEqualTo(together[21]);
             for (int input = 0; input < inputs.size(); input++) {
-                double[] alone = model.predict(List.of(inputs.get(input)), () -> {})[0];
+                double[] alone = model.predict(List.of(inputs.get(input)), (batch, batches) -> {})[0];
                 double norm = Math.sqrt(
                         Arrays.stream(alone).map(logit -> logit * logit).sum());
                 assertThat(together[input]).containsExactly(alone, within(Parity.TOLERANCE * norm));
@@ -106,7 +106,8 @@ class EveryArchitectureTest {
         assertThat(result.metrics().get("val_accuracy")).isGreaterThan(0.65);
         double[][] reloaded = Scope.call(() -> {
             TaskModel model = TaskModel.load(stage(run, "unused", stage.checkpoint()), task, List.of());
-            return task.predict(run.splits().validation(), Map.of(), inputs -> model.predict(inputs, () -> {}));
+            return task.predict(
+                    run.splits().validation(), Map.of(), inputs -> model.predict(inputs, (batch, batches) -> {}));
         });
         assertThat(Doubles.concat(reloaded)).containsExactly(Doubles.concat(result.validation()), within(1e-6));
     }
@@ -156,7 +157,7 @@ class EveryArchitectureTest {
                             != 0)
                     .isEqualTo(shifted);
             double[][] reloaded = TaskModel.load(stage(run, "unused", stage.checkpoint()), task)
-                    .predict(task.encode(PAIRS), () -> {});
+                    .predict(task.encode(PAIRS), (batch, batches) -> {});
             assertThat(Doubles.concat(reloaded)).containsExactly(Doubles.concat(result.validation()), within(1e-4));
         });
     }

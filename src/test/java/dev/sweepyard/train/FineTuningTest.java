@@ -10,8 +10,10 @@ import dev.sweepyard.data.Row;
 import dev.sweepyard.metric.RegressionMetrics;
 import dev.sweepyard.model.Tokens;
 import dev.sweepyard.similarity.SimilarityTask;
+import dev.sweepyard.tensor.Device;
 import dev.sweepyard.tensor.Scope;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -104,11 +106,24 @@ class FineTuningTest {
         Scope.run(() -> {
             TaskModel model = TaskModel.load(new StageInputs(run, run.settings(), 0, List.of(), folder, curve), task);
             double[] alone = inputs.stream()
-                    .mapToDouble(input -> model.predict(List.of(input), () -> {})[0][0])
+                    .mapToDouble(input -> model.predict(List.of(input), (batch, batches) -> {})[0][0])
                     .toArray();
-            assertThat(RegressionMetrics.onlyOutput(model.predict(inputs, () -> {})))
+            assertThat(RegressionMetrics.onlyOutput(model.predict(inputs, (batch, batches) -> {})))
                     .containsExactly(alone, within(1e-5));
         });
+    }
+
+    @Test
+    void predictionCountsEveryBatchAndThenItsEnd() {
+        RunInputs run = Fixtures.run(Fixtures.model("roberta"), Fixtures.settings("{" + BASE + "}"), TRAIN, VALIDATION);
+        Task task = new SimilarityTask(run);
+        // 1,024 tokens make a batch on a CPU, and eight times as many on a GPU.
+        int rows = 3 * (Device.current().isGpu() ? 512 : 64);
+        List<Tokens> inputs = Collections.nCopies(rows, new Tokens(new int[16], new int[16]));
+        List<String> heard = new ArrayList<>();
+        Scope.run(() -> TaskModel.load(new StageInputs(run, run.settings(), 0, List.of(), folder, curve), task)
+                .predict(inputs, (batch, batches) -> heard.add(batch + "/" + batches)));
+        assertThat(heard).containsExactly("0/3", "1/3", "2/3", "3/3");
     }
 
     private StageResult train(String settings, String name, String... parents) {

@@ -39,7 +39,7 @@ class PredictionTest {
         List<Row> rows = rowsOfManyLengths(400);
         withModel(name, "{'head':'%s','precision':'%s'}".formatted(head, precision), rows, (model, inputs) -> {
             assertThat(PackedBatch.byLength(inputs)).hasSizeGreaterThan(7);
-            assertAsAlone(model, inputs, Doubles.concat(model.predict(inputs, () -> {})), tolerance);
+            assertAsAlone(model, inputs, Doubles.concat(model.predict(inputs, (batch, batches) -> {})), tolerance);
         });
     }
 

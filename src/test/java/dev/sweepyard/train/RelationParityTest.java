@@ -89,7 +89,7 @@ class RelationParityTest {
             TaskModel model =
                     TaskModel.load(new StageInputs(run, run.settings(), 0, List.of(file), file, new Curve()), task);
             // PyTorch saw each row alone, so this also shows that rows do not affect each other.
-            double[] logits = Doubles.concat(model.predict(inputs, () -> {}));
+            double[] logits = Doubles.concat(model.predict(inputs, (batch, batches) -> {}));
             Parity.assertClose(
                     "logits", Tensor.of(Floats.toArray(Doubles.asList(logits))), expected.map("logits"), tolerance);
             Tensor loss = Torch.recordingGradients(() -> task.loss(run.settings())

@@ -114,7 +114,7 @@ class TransformersParityTest {
             TaskModel model = TaskModel.load(stage(run, List.of()), task);
             Parity.assertClose(
                     "outputs",
-                    tensor(model.predict(task.encode(ALL), () -> {})),
+                    tensor(model.predict(task.encode(ALL), (batch, batches) -> {})),
                     expected.map("outputs/before"),
                     tolerance);
 
