@@ -53,10 +53,15 @@ public final class Scorer implements AutoCloseable {
                 members.stream().mapToDouble(Member::weight).toArray());
     }
 
-    /** Frees every model. It can be used again afterwards. */
+    /** Keeps the tokenizers, which take none of a card's memory. A large one loads more slowly than its model. */
+    public void unloadModels() {
+        trimTo(0);
+    }
+
+    /** It can be used again afterwards. */
     @Override
     public void close() {
-        trimTo(0);
+        unloadModels();
         tokenizers.close();
     }
 

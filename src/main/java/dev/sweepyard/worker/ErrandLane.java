@@ -105,8 +105,10 @@ final class ErrandLane {
                 idle.reset().start();
             }
         }
-        if (!quick || idle.elapsed().compareTo(WARM_FOR) > 0) {
+        if (idle.elapsed().compareTo(WARM_FOR) > 0) {
             scorer.get().close();
+        } else if (!quick) {
+            scorer.get().unloadModels();
         }
     }
 
