@@ -29,7 +29,11 @@ class Problems {
     @ServerExceptionMapper
     Response refused(WebApplicationException e) {
         int status = e.getResponse().getStatus();
-        String cause = status == 404 ? "There is nothing at this address" : e.getMessage();
+        String cause = switch (status) {
+            case 404 -> "There is nothing at this address";
+            case 415 -> "This address takes multipart/form-data, as `curl -F` sends it";
+            default -> e.getMessage();
+        };
         return respond(status, cause + ". GET /api/v1/openapi describes the API.");
     }
 

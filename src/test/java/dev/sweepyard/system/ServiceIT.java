@@ -53,6 +53,13 @@ class ServiceIT extends SharedServer {
                 .then()
                 .statusCode(400)
                 .body("detail", containsString("-F train=@train.csv"));
+        yard.api()
+                .contentType("application/json")
+                .body("{}")
+                .post("sweeps")
+                .then()
+                .statusCode(415)
+                .body("detail", containsString("multipart/form-data"));
         yard.api().get("sweeps/nothing").then().statusCode(404).body("status", equalTo(404));
         assertThat(yard.launch("submit", missingModel.toString()).expect(2).lines())
                 .singleElement()
