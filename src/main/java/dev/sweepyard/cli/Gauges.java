@@ -71,7 +71,7 @@ final class Gauges {
             return ofStage(running, running.activity(), now);
         }
         Gauge stage = ofStage(running, evaluation.group(1), now);
-        // A stage's last step is followed by up to three, each with a count of its own.
+        // One step can be followed by several: of the validation rows and of the test rows, say.
         Work work = new Work(running.run(), "evaluation of " + evaluation.group(4) + " at " + running.step());
         String left = left(work, Integer.parseInt(evaluation.group(3)), Integer.parseInt(evaluation.group(4)), now);
         return new Gauge(stage.name(), stage.done(), stage.total(), stage.text() + evaluation.group(2) + left);

@@ -182,15 +182,20 @@ class OperationsIT {
     void aProcessorEmulatesATypeOnlyWhileNoWorkerHasIt() throws IOException, SQLException {
         Launched processor = yard.launch("worker");
         yard.awaitValue("select count(*) from workers where alive", "1");
-        // Its last beat is older than the processor's, so it is the second to be asked.
         yard.execute("""
                 insert into worker (id, host, device, gpu, memory, precision, partition, alive_until)
-                values ('card', 'elsewhere', 'T4', true, 1e10, 'scaled_fp16', 0, now() + '12s')""");
-        int id = yard.submit(yard.sweepFile("halves", "max_steps: 2, precision: scaled_fp16", ""));
-        yard.awaitValue("select string_agg(distinct worker_id, ' ') from attempts where sweep_id = " + id, "card");
+                values ('card', 'elsewhere', 'T4', true, 1e10, 'scaled_fp16', 0, now() + '1h')""");
+        int id = yard.submit(
+                yard.sweepFile("halves", "max_steps: 2, precision: scaled_fp16, seed: {values: [1, 2]}", ""));
+        // The card is offered the first run, and the second is made when the processor is asked.
+        yard.awaitValue("select count(*) from runs where sweep_id = " + id, "2");
+        assertThat(yard.column("select worker_id from attempts where sweep_id = " + id))
+                .containsOnly("card");
 
-        yard.execute("update worker set alive_until = now() where id = 'card'");
-        assertThat(yard.summary(id).trials()).singleElement().returns("finished", trial -> trial.state());
+        yard.execute("""
+                update worker set alive_until = now() where id = 'card';
+                update attempt set lease_until = now() where worker_id = 'card'""");
+        assertThat(yard.summary(id).trials()).extracting("state").containsExactly("finished", "finished");
         yard.end(processor);
     }
 
