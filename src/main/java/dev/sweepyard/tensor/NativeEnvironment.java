@@ -1,7 +1,5 @@
 package dev.sweepyard.tensor;
 
-import com.sun.jna.Library;
-import com.sun.jna.Native;
 import com.sun.jna.Platform;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,13 +11,6 @@ public final class NativeEnvironment {
     private static final int M_MMAP_MAX = -4;
 
     private static boolean prepared;
-
-    /** The C library. */
-    interface LibC extends Library {
-        int setenv(String name, String value, int overwrite);
-
-        int mallopt(int parameter, int value);
-    }
 
     private NativeEnvironment() {}
 
@@ -38,7 +29,7 @@ public final class NativeEnvironment {
             System.setProperty("PYTORCH_FLAVOR", Files.exists(Path.of(libtorch, "libtorch_cuda.so")) ? "cu128" : "cpu");
         }
 
-        LibC libc = Native.load(Platform.C_LIBRARY_NAME, LibC.class);
+        LibC libc = LibC.INSTANCE;
         // Threads that spin for long collapse beside any other job; sleeping at once makes each operator wake them.
         libc.setenv("GOMP_SPINCOUNT", "2000", 0);
         // oneDNN keeps a kernel for each shape that it has seen.

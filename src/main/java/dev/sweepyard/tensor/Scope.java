@@ -57,7 +57,7 @@ public final class Scope {
         return handles.stream().map(Tensor::new).toList();
     }
 
-    /** Keeps a tensor, or the Java memory behind one, until the current scope ends. */
+    /** Keeps a tensor, or the {@link Mapping} behind one, until the current scope ends. */
     static void own(Object resource) {
         requireNonNull(OPEN.get().peek(), "tensors are made inside a Scope").add(resource);
     }
@@ -66,6 +66,8 @@ public final class Scope {
         for (Object owned : resources) {
             if (owned instanceof Tensor tensor) {
                 tensor.free();
+            } else if (owned instanceof Mapping mapping) {
+                mapping.release();
             }
         }
     }

@@ -7,7 +7,7 @@ import com.google.common.math.LongMath;
 import dev.sweepyard.data.BadInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
+import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -76,9 +76,9 @@ record StoredTensor(Path file, String name, String type, long start, long end, l
                 throw TensorFile.damaged(file, name + " is cut short");
             }
             for (long done = 0; done < length; done += windowBytes) {
-                ByteBuffer bytes =
+                MappedByteBuffer bytes =
                         channel.map(FileChannel.MapMode.READ_ONLY, start + done, Math.min(windowBytes, length - done));
-                Scope.own(bytes);
+                Scope.own(new Mapping(bytes));
                 long[] count = {bytes.capacity() / known.bytes()};
                 windows.add(new Tensor(Torch.NATIVES.torchFromBlob(
                         bytes, count, requireNonNull(DJL_TYPES.get(known)), 0, Torch.hostDevice(), false)));
